@@ -1,0 +1,1 @@
+"""Serving the course: Voilà's configuration, its template, and the classroom."""

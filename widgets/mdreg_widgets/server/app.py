@@ -1,0 +1,157 @@
+"""Voilà, cut down to the course's pages."""
+
+import asyncio
+import contextlib
+import logging
+import re
+import secrets
+import signal
+import socket
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+from tornado import web
+from tornado.httpserver import HTTPServer
+from traitlets.config import Config
+from voila.app import Voila
+from voila.configuration import VoilaConfiguration
+from voila.tornado.treehandler import TornadoVoilaTreeHandler
+
+from mdreg_widgets.server import classroom, network
+from mdreg_widgets.server.assets import asset_routes
+from mdreg_widgets.server.handlers import PageHandler, RefusalHandler
+from mdreg_widgets.server.kernels import OwnKernelSpecManager, SeatedKernelManager
+from mdreg_widgets.server.notebooks import PAGE_FILES
+from mdreg_widgets.server.settings import TORNADO_SETTINGS, prepare_environment, voila_config
+
+# Of Voilà's routes, a page needs these. The others list, read or render any file in the folder.
+_KEPT_ROUTES = (
+    "/api/kernels/",
+    "/voila/api/shutdown/",
+    "/voila/labextensions/",
+    "/voila/static/",
+    "/voila/templates/",
+)
+
+
+def serve(
+    folder: Path,
+    *,
+    host: str,
+    port: int | None,
+    students: int | None,
+    lesson: str | None,
+    open_browser: bool,
+) -> None:
+    """Serve the pages in `folder` until Ctrl-C. `lesson` is the file that the link opens."""
+    if students:
+        classroom.check_memory(students)
+        lesson = lesson or PAGE_FILES[0]
+    if lesson and not (folder / lesson).is_file():
+        raise ValueError(f"There is no {lesson} in {folder}.")
+    sockets = network.listen(host, port)
+    prepare_environment()
+    config = _config(folder, students)
+    if students or not network.is_loopback(sockets):
+        # 64 bits cannot be guessed over a network, and can be typed from a projector.
+        config.Voila.token = secrets.token_hex(8)
+    with tempfile.TemporaryDirectory(prefix="mdreg-lab-") as connection_dir:
+        server = CourseServer(config=config, connection_dir=connection_dir)
+        with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(server.run(sockets, host, students, lesson, open_browser))
+
+
+def _config(folder: Path, students: int | None) -> Config:
+    config = voila_config()
+    config.Voila.root_dir = str(folder)
+    config.Voila.log_level = logging.WARNING
+    config.VoilaConfiguration.kernel_spec_manager_class = OwnKernelSpecManager
+    config.VoilaConfiguration.multi_kernel_manager_class = SeatedKernelManager
+    config.VoilaExecutor.startup_timeout = 600
+    config.MappingKernelManager.cull_idle_timeout = 2 * 3600
+    config.MappingKernelManager.cull_connected = True
+    config.MappingKernelManager.cull_interval = 10
+    # A restarted kernel would be empty, behind a page that still looks alive.
+    config.KernelRestarter.restart_limit = 0
+    config.ZMQChannelsWebsocketConnection.limit_rate = False
+    if students:
+        config.SeatedKernelManager.capacity = classroom.capacity(students)
+        config.VoilaConfiguration.preheat_kernel = True
+        config.VoilaConfiguration.default_pool_size = 0
+    return config
+
+
+class CourseServer(Voila):  # type: ignore[misc]
+    """Reads no voila.json, so a user's settings for other dashboards cannot open this one up."""
+
+    async def run(
+        self,
+        sockets: list[socket.socket],
+        host: str,
+        students: int | None,
+        lesson: str | None,
+        open_browser: bool,
+    ) -> None:
+        _cancel_on_signals()
+        self.port = sockets[0].getsockname()[1]
+        self._build(network.host_pattern(host, network.is_loopback(sockets)))
+        http = HTTPServer(self.app)
+        try:
+            room = None
+            if students and lesson:
+                print(f"Getting {lesson} ready for {students} students…", flush=True)
+                room = classroom.Classroom(self.kernel_manager, students, lesson)
+                await room.get_ready()
+            http.add_sockets(sockets)
+            self._announce(host, lesson, open_browser)
+            await (room.follow() if room else asyncio.Event().wait())
+        finally:
+            http.stop()
+            await self.kernel_manager.shutdown_all(now=True)
+
+    def _build(self, host_pattern: str) -> None:
+        self.voila_configuration = VoilaConfiguration(parent=self)
+        self.setup_template_dirs()
+        voila = {"voila_configuration": self.voila_configuration}
+        self.app = web.Application(
+            **self.init_settings(),
+            **TORNADO_SETTINGS,
+            default_handler_class=RefusalHandler,
+            default_handler_args={**voila, "status": 403},
+            log_function=lambda handler: None,
+        )
+        page = {**voila, "template_paths": self.template_paths, "config": self.config}
+        routes: list[Any] = [
+            ("/(?:voila/tree/?)?", TornadoVoilaTreeHandler, voila),
+            (f"/voila/render/({'|'.join(map(re.escape, PAGE_FILES))})", PageHandler, page),
+            *asset_routes("/"),
+            *(route for route in self.init_handlers() if route[0].startswith(_KEPT_ROUTES)),
+            ("/login", RefusalHandler, {**voila, "status": 403}),
+            ("/.*", RefusalHandler, {**voila, "status": 404}),
+        ]
+        self.app.add_handlers(host_pattern, routes)
+
+    def _announce(self, host: str, lesson: str | None, open_browser: bool) -> None:
+        path = f"/voila/render/{lesson}" if lesson else "/"
+        query = f"?token={self.token}" if self.token else ""
+        links = [f"http://{name}:{self.port}{path}{query}" for name in network.public_hosts(host)]
+        lines = [
+            "Share this link:" if self.token else "The course is at:",
+            *(f"\n    {link}" for link in links),
+            f"\nUp to {self.kernel_manager.capacity} pages can be open at once. Ctrl-C stops.",
+        ]
+        print("\n".join(lines), flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+
+
+def _cancel_on_signals() -> None:
+    """Make `kill` and a closed terminal end the kernels too, as Ctrl-C does."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(task.cancel))

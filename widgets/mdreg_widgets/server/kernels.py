@@ -1,0 +1,87 @@
+"""One kernel for each open page: how it starts, how many there may be, and when it ends."""
+
+import sys
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from traitlets import Float, Integer
+
+
+class OwnKernelSpecManager(KernelSpecManager):
+    """Offers this environment's Python alone, whatever kernels the user has installed."""
+
+    def find_kernel_specs(self) -> dict[str, str]:
+        return {"python3": ""}
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        # -P keeps files beside the notebooks from shadowing a library.
+        argv = [sys.executable, "-P", "-m", "mdreg_widgets.server.kernel"]
+        return KernelSpec(
+            argv=[*argv, "-f", "{connection_file}"], display_name="Python 3", language="python"
+        )
+
+
+@dataclass(eq=False)
+class Seat:
+    """One open page. It has no kernel id, and no time, until it has been sent."""
+
+    page_file: str
+    kernel_id: str | None = None
+    last_connected: float = 0.0
+
+
+class SeatedKernelManager(AsyncMappingKernelManager):
+    capacity = Integer(20, help="The most pages that may be open at once.").tag(config=True)
+    reconnect_timeout = Float(
+        120.0, help="Seconds for which a page without a connection keeps its kernel."
+    ).tag(config=True)
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.seats: list[Seat] = []
+        self.last_arrival = float("-inf")
+
+    def take_seat(self, page_file: str) -> Seat | None:
+        if len(self.seats) >= self.capacity:
+            return None
+        self.last_arrival = time.monotonic()
+        self.seats.append(Seat(page_file))
+        return self.seats[-1]
+
+    def assign(self, seat: Seat, kernel_id: str | None) -> None:
+        """Tie a seat to its kernel's life, or give it up if the page got no living kernel."""
+        if kernel_id is None or kernel_id not in self:
+            self.seats.remove(seat)
+            return
+        seat.kernel_id, seat.last_connected = kernel_id, time.monotonic()
+        # Time spent waiting in a pool is not idleness.
+        self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
+
+    def _free_seat(self, kernel_id: str) -> None:
+        self.seats = [seat for seat in self.seats if seat.kernel_id != kernel_id]
+
+    async def shutdown_kernel(  # type: ignore[override]
+        self, kernel_id: str, now: bool = False, restart: bool = False
+    ) -> None:
+        # The seat goes first: its owner is probably asking for the next lesson already.
+        self._free_seat(kernel_id)
+        await super().shutdown_kernel(kernel_id, now=True, restart=restart)
+
+    def remove_kernel(self, kernel_id: str) -> Any:
+        self._free_seat(kernel_id)
+        return super().remove_kernel(kernel_id)
+
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        """Jupyter has one timeout. A page that has vanished deserves a shorter one."""
+        seat = next((seat for seat in self.seats if seat.kernel_id == kernel_id), None)
+        if seat is None:
+            return
+        if self.kernel_model(kernel_id)["connections"]:
+            seat.last_connected = time.monotonic()
+            await super().cull_kernel_if_idle(kernel_id)
+        elif time.monotonic() - seat.last_connected > self.reconnect_timeout:
+            await self.shutdown_kernel(kernel_id)

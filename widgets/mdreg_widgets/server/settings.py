@@ -1,0 +1,60 @@
+"""What the launcher and the Jupyter Server extension both ask of Voilà."""
+
+import os
+import posixpath
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.utils import url_escape, url_path_join
+from traitlets.config import Config
+
+from mdreg_widgets.course import PAGES
+from mdreg_widgets.server.assets import asset_urls
+
+# A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
+TORNADO_SETTINGS = {"websocket_max_message_size": 64 * 2**20}
+
+_THREAD_COUNTS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+def prepare_environment() -> None:
+    """Put the template on Jupyter's search path, and give each kernel one BLAS thread."""
+    search_path = [str(Path(__file__).parent / "jupyter"), os.environ.get("JUPYTER_PATH")]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, search_path))
+    # The matrices are small, and threads that wait for work starve the other visitors.
+    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
+
+
+def voila_config() -> Config:
+    config = Config()
+    voila = config.VoilaConfiguration
+    voila.template = "mdreg"
+    voila.allow_template_override = "NO"
+    voila.allow_theme_override = "NO"
+    voila.file_allowlist = []
+    voila.extension_allowlist = [
+        "@jupyter-widgets/jupyterlab-manager",
+        "@voila-dashboards/widgets-manager8",
+        "anywidget",
+        "jupyterlab_pygments",
+    ]
+    voila.page_config_hook = _page_config
+    return config
+
+
+def _page_config(
+    page_config: dict[str, Any], base_url: str, notebook_path: str, **_: object
+) -> dict[str, Any]:
+    # With both unset, Voilà typesets with its own MathJax instead of a CDN's.
+    page_config.update(fullMathjaxUrl=None, mathjaxConfig=None)
+    folder = url_escape(posixpath.dirname(notebook_path))
+    page_config["mdregHome"] = url_path_join(base_url, "voila/tree", folder)
+    page_config["mdregAssets"] = asset_urls(base_url)
+    page_config["mdregPages"] = [{**asdict(page), "number": page.number} for page in PAGES]
+    return page_config
