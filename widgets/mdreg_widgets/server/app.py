@@ -3,10 +3,12 @@
 import asyncio
 import contextlib
 import logging
+import os
 import re
 import secrets
 import signal
 import socket
+import sys
 import tempfile
 import threading
 import webbrowser
@@ -22,7 +24,8 @@ from voila.tornado.treehandler import TornadoVoilaTreeHandler
 
 from mdreg_widgets.server import classroom, network
 from mdreg_widgets.server.assets import asset_routes
-from mdreg_widgets.server.handlers import PageHandler, RefusalHandler
+from mdreg_widgets.server.compression import compressing
+from mdreg_widgets.server.handlers import PageHandler, PageSocketHandler, RefusalHandler
 from mdreg_widgets.server.kernels import OwnKernelSpecManager, SeatedKernelManager
 from mdreg_widgets.server.notebooks import PAGE_FILES
 from mdreg_widgets.server.settings import TORNADO_SETTINGS, prepare_environment, voila_config
@@ -58,7 +61,10 @@ def serve(
     if students or not network.is_loopback(sockets):
         # 64 bits cannot be guessed over a network, and can be typed from a projector.
         config.Voila.token = secrets.token_hex(8)
-    with tempfile.TemporaryDirectory(prefix="mdreg-lab-") as connection_dir:
+    _allow_many_files()
+    # A socket's path may have only about 100 characters, and TMPDIR can take half of them.
+    short_folder = "/tmp" if os.name == "posix" else None
+    with tempfile.TemporaryDirectory(prefix="mdreg-lab-", dir=short_folder) as connection_dir:
         server = CourseServer(config=config, connection_dir=connection_dir)
         with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(server.run(sockets, host, students, lesson, open_browser))
@@ -67,16 +73,22 @@ def serve(
 def _config(folder: Path, students: int | None) -> Config:
     config = voila_config()
     config.Voila.root_dir = str(folder)
-    config.Voila.log_level = logging.WARNING
+    config.Voila.log_level = logging.ERROR
     config.VoilaConfiguration.kernel_spec_manager_class = OwnKernelSpecManager
     config.VoilaConfiguration.multi_kernel_manager_class = SeatedKernelManager
     config.VoilaExecutor.startup_timeout = 600
     config.MappingKernelManager.cull_idle_timeout = 2 * 3600
     config.MappingKernelManager.cull_connected = True
-    config.MappingKernelManager.cull_interval = 10
+    config.MappingKernelManager.cull_interval = 1
     # A restarted kernel would be empty, behind a page that still looks alive.
     config.KernelRestarter.restart_limit = 0
     config.ZMQChannelsWebsocketConnection.limit_rate = False
+    # Pages are stored without outputs, so there is no trust to record in the user's home.
+    config.NotebookNotary.db_file = ":memory:"
+    config.NotebookNotary.secret = secrets.token_bytes()
+    if os.name == "posix":
+        # Sockets in a private folder: no race for ports, and no other account can listen in.
+        config.KernelManager.transport = "ipc"
     if students:
         config.SeatedKernelManager.capacity = classroom.capacity(students)
         config.VoilaConfiguration.preheat_kernel = True
@@ -122,16 +134,20 @@ class CourseServer(Voila):  # type: ignore[misc]
             default_handler_class=RefusalHandler,
             default_handler_args={**voila, "status": 403},
             log_function=lambda handler: None,
+            ws_ping_timeout=30_000,
         )
         page = {**voila, "template_paths": self.template_paths, "config": self.config}
         routes: list[Any] = [
             ("/(?:voila/tree/?)?", TornadoVoilaTreeHandler, voila),
             (f"/voila/render/({'|'.join(map(re.escape, PAGE_FILES))})", PageHandler, page),
+            (r"/api/kernels/(?P<kernel_id>[\w-]+)/channels", PageSocketHandler),
             *asset_routes("/"),
             *(route for route in self.init_handlers() if route[0].startswith(_KEPT_ROUTES)),
             ("/login", RefusalHandler, {**voila, "status": 403}),
             ("/.*", RefusalHandler, {**voila, "status": 404}),
         ]
+        if self.token:
+            routes = [(path, compressing(handler), *rest) for path, handler, *rest in routes]
         self.app.add_handlers(host_pattern, routes)
 
     def _announce(self, host: str, lesson: str | None, open_browser: bool) -> None:
@@ -146,6 +162,17 @@ class CourseServer(Voila):  # type: ignore[misc]
         print("\n".join(lines), flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+
+
+def _allow_many_files() -> None:
+    """The usual limit, 256 or 1,024 open files, is less than a class needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(10_240, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _cancel_on_signals() -> None:

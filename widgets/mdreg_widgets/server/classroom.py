@@ -38,6 +38,9 @@ class Classroom:
         self.kernels = kernels
         self.students = students
         self.lesson = lesson
+        # For each notebook in the folder, a list of tasks that each start one kernel.
+        self.pools: dict[str, list[asyncio.Task[Any]]] = kernels._pools
+        self.broken: set[str] = set()
 
     async def get_ready(self) -> None:
         """Fill the pool of the opening lesson, on every core."""
@@ -46,21 +49,23 @@ class Classroom:
 
     async def follow(self) -> None:
         """Keep the pools in step with the class, for as long as the server runs."""
-        announced = {self.lesson}
         while True:
             self._notice_lesson()
-            wanted = [page for page in self._wanted() if page in self.kernels._pools]
+            wanted = self._wanted()
             await self._discard_all_but(wanted)
             short = [page for page in wanted if self._missing(page)]
-            for page in wanted:
-                if page not in short and page not in announced:
-                    print(f"Ready for the class: {page}", flush=True)
-            announced = (announced & set(wanted)) | (set(wanted) - set(short))
-            if short and self._can_spare_a_core():
-                # The next lesson first: everyone will ask for it at once.
-                await self._heat(short[-1], 1)
-            else:
+            if not (short and self._can_spare_a_core()):
                 await asyncio.sleep(0.5)
+                continue
+            # The next lesson first: everyone will ask for it at once.
+            page = short[-1]
+            try:
+                await self._heat(page, 1)
+            except ValueError as error:
+                print(error, flush=True)
+                self.broken.add(page)
+            if page != self.lesson and not self._missing(page):
+                print(f"The next page is ready too: {page}", flush=True)
 
     def _visitors(self) -> Counter[str]:
         return Counter(seat.page_file for seat in self.kernels.seats)
@@ -71,29 +76,35 @@ class Classroom:
             if 2 * count > len(self.kernels.seats) and 4 * count >= self.students:
                 self.lesson = page
 
-    def _wanted(self) -> tuple[str, ...]:
+    def _wanted(self) -> list[str]:
         position = PAGE_FILES.index(self.lesson)
-        return PAGE_FILES[position : position + 2]
+        pages = PAGE_FILES[position : position + 2]
+        return [page for page in pages if page in self.pools and page not in self.broken]
 
     def _missing(self, page: str) -> int:
         """How many more kernels it takes for the students and the lecturer to have one each."""
-        ready: int = self.kernels.get_pool_size(page)
-        return max(0, self.students + 1 - self._visitors()[page] - ready)
+        return max(0, self.students + 1 - self._visitors()[page] - len(self.pools[page]))
 
     def _can_spare_a_core(self) -> bool:
         arriving = time.monotonic() - self.kernels.last_arrival < _QUIET_SECONDS
         return not arriving and psutil.virtual_memory().available > _MEMORY_RESERVE
 
     async def _heat(self, page: str, count: int) -> None:
-        sizes = self.kernels.kernel_pools_config
-        sizes[page] = {"pool_size": self.kernels.get_pool_size(page) + count}
+        pool, sizes = self.pools[page], self.kernels.kernel_pools_config
+        sizes[page] = {"pool_size": len(pool) + count}
         self.kernels.fill_if_needed(delay=0, notebook_name=page)
         del sizes[page]
-        for started in self.kernels._pools[page][-count:]:
-            await (await started)["task"]
+        for starting in pool[-count:]:
+            try:
+                # Voilà's shutdown reads these tasks' results, so Ctrl-C must not cancel them.
+                await (await asyncio.shield(starting))["task"]
+            except Exception as error:
+                if starting in pool:
+                    pool.remove(starting)
+                raise ValueError(f"Could not get {page} ready: {error}") from error
 
     async def _discard_all_but(self, wanted: list[str]) -> None:
-        for page, pool in self.kernels._pools.items():
+        for page, pool in self.pools.items():
             while pool and page not in wanted:
                 kernel_id = (await pool.pop())["kernel_id"]
                 if kernel_id in self.kernels:

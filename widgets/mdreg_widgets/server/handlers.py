@@ -1,14 +1,20 @@
-"""Voilà's page handler with a seat limit, and the pages that refuse a request."""
+"""Voilà's handlers, made to take and give back seats, and the pages that refuse a request."""
 
 import asyncio
 import re
 
 from tornado import web
 from voila.handler import BaseVoilaHandler, VoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from mdreg_widgets.server.kernels import Seat
 
 _KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')
+
+
+def set_xsrf_cookie(request: web.RequestHandler, **_: object) -> None:
+    """Reading the token sets its cookie, which a closing tab needs to end its kernel."""
+    request.xsrf_token  # noqa: B018
 
 
 class PageHandler(VoilaHandler):  # type: ignore[misc]
@@ -17,8 +23,7 @@ class PageHandler(VoilaHandler):  # type: ignore[misc]
     @web.authenticated
     async def get(self, path: str) -> None:
         seat = await self._seat(path)
-        # Reading the token sets its cookie. Without that, a closing tab cannot end its kernel.
-        _ = self.xsrf_token
+        set_xsrf_cookie(self)
         kernel_id = None
         try:
             async for html in self.get_generator(path=path):
@@ -28,20 +33,27 @@ class PageHandler(VoilaHandler):  # type: ignore[misc]
                 self.flush()
         finally:
             self.kernel_manager.assign(seat, kernel_id)
-        if self.visitor_left and kernel_id in self.kernel_manager:
-            await self.kernel_manager.shutdown_kernel(kernel_id)
+        if kernel_id and self.visitor_left:
+            self.kernel_manager.disconnected(kernel_id, for_good=True)
 
     def on_connection_close(self) -> None:
         self.visitor_left = True
 
     async def _seat(self, path: str) -> Seat:
         # A reload asks for its new page a moment before it gives up the old one.
-        for _ in range(10):
+        for _ in range(15):
             seat: Seat | None = self.kernel_manager.take_seat(path)
             if seat:
                 return seat
             await asyncio.sleep(0.2)
         raise web.HTTPError(503)
+
+
+class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    def on_close(self) -> None:
+        super().on_close()
+        # Browsers close with 1001 when the page goes away, even where they skip `beforeunload`.
+        self.kernel_manager.disconnected(self.kernel_id, for_good=self.close_code == 1001)
 
 
 class RefusalHandler(BaseVoilaHandler):  # type: ignore[misc]

@@ -1,14 +1,20 @@
 """One kernel for each open page: how it starts, how many there may be, and when it ends."""
 
+import math
 import sys
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import zmq
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
-from traitlets import Float, Integer
+from traitlets import Integer
+
+# A page connects only once its scripts have come down a classroom's shared Wi-Fi.
+CONNECT_SECONDS = 120
+RECONNECT_SECONDS = 20
 
 
 class OwnKernelSpecManager(KernelSpecManager):
@@ -27,23 +33,22 @@ class OwnKernelSpecManager(KernelSpecManager):
 
 @dataclass(eq=False)
 class Seat:
-    """One open page. It has no kernel id, and no time, until it has been sent."""
+    """One open page. It has no kernel id until it has been sent."""
 
     page_file: str
     kernel_id: str | None = None
-    last_connected: float = 0.0
+    connect_by: float = math.inf
 
 
 class SeatedKernelManager(AsyncMappingKernelManager):
     capacity = Integer(20, help="The most pages that may be open at once.").tag(config=True)
-    reconnect_timeout = Float(
-        120.0, help="Seconds for which a page without a connection keeps its kernel."
-    ).tag(config=True)
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.seats: list[Seat] = []
-        self.last_arrival = float("-inf")
+        self.last_arrival = -math.inf
+        # Each page holds about seven sockets, and ZeroMQ stops at 1,023 by default.
+        self.context.set(zmq.MAX_SOCKETS, 1024 + 32 * self.capacity)
 
     def take_seat(self, page_file: str) -> Seat | None:
         if len(self.seats) >= self.capacity:
@@ -57,31 +62,41 @@ class SeatedKernelManager(AsyncMappingKernelManager):
         if kernel_id is None or kernel_id not in self:
             self.seats.remove(seat)
             return
-        seat.kernel_id, seat.last_connected = kernel_id, time.monotonic()
+        seat.kernel_id, seat.connect_by = kernel_id, time.monotonic() + CONNECT_SECONDS
         # Time spent waiting in a pool is not idleness.
-        self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
+        kernel: Any = self.get_kernel(kernel_id)
+        kernel.last_activity = datetime.now(UTC)
 
-    def _free_seat(self, kernel_id: str) -> None:
-        self.seats = [seat for seat in self.seats if seat.kernel_id != kernel_id]
+    def disconnected(self, kernel_id: str, for_good: bool) -> None:
+        """Leave the kernel to the culler: at its next round, or after a chance to reconnect."""
+        if seat := self._seat(kernel_id):
+            seat.connect_by = time.monotonic() + (0 if for_good else RECONNECT_SECONDS)
+
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        """Jupyter has one timeout. A page that has vanished gets a shorter one."""
+        seat = self._seat(kernel_id)
+        if seat is None:
+            return
+        if self.kernel_model(kernel_id)["connections"]:
+            await super().cull_kernel_if_idle(kernel_id)
+        elif time.monotonic() >= seat.connect_by:
+            await self.shutdown_kernel(kernel_id)
 
     async def shutdown_kernel(  # type: ignore[override]
         self, kernel_id: str, now: bool = False, restart: bool = False
     ) -> None:
         # The seat goes first: its owner is probably asking for the next lesson already.
         self._free_seat(kernel_id)
+        # A page's kernel has nothing to save, and a tidy exit would cost the class CPU.
         await super().shutdown_kernel(kernel_id, now=True, restart=restart)
 
     def remove_kernel(self, kernel_id: str) -> Any:
         self._free_seat(kernel_id)
         return super().remove_kernel(kernel_id)
 
-    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
-        """Jupyter has one timeout. A page that has vanished deserves a shorter one."""
-        seat = next((seat for seat in self.seats if seat.kernel_id == kernel_id), None)
-        if seat is None:
-            return
-        if self.kernel_model(kernel_id)["connections"]:
-            seat.last_connected = time.monotonic()
-            await super().cull_kernel_if_idle(kernel_id)
-        elif time.monotonic() - seat.last_connected > self.reconnect_timeout:
-            await self.shutdown_kernel(kernel_id)
+    def _seat(self, kernel_id: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.kernel_id == kernel_id), None)
+
+    def _free_seat(self, kernel_id: str) -> None:
+        if seat := self._seat(kernel_id):
+            self.seats.remove(seat)

@@ -13,7 +13,7 @@ from mdreg_widgets.course import PAGES
 from mdreg_widgets.server.assets import asset_urls
 
 # A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
-TORNADO_SETTINGS = {"websocket_max_message_size": 64 * 2**20}
+TORNADO_SETTINGS: dict[str, Any] = {"websocket_max_message_size": 64 * 2**20}
 
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",
