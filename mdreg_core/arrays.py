@@ -1,0 +1,51 @@
+"""Array helpers. Leading axes are a batch, so one fit and a thousand run the same code."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Function = Callable[[Array], Array]
+
+BLOCK_CELLS = 2**18
+RANK_TOLERANCE = 1e-11
+
+
+def row_blocks(rows: int, width: int) -> Iterator[slice]:
+    """Slices that cover the rows in pieces, which keeps memory flat as the rows grow."""
+    step = max(BLOCK_CELLS // max(width, 1), 1024)
+    return (slice(start, start + step) for start in range(0, max(rows, 1), step))
+
+
+def seeded_rows(rows: int, most: int) -> NDArray[np.intp]:
+    """Positions of at most `most` rows, the same on every call."""
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def spectrum(gram: Array) -> tuple[Array, Array]:
+    """Eigenvalues and eigenvectors of a Gram matrix, with rounding noise set to zero."""
+    values, vectors = np.linalg.eigh(gram)
+    return np.where(values > RANK_TOLERANCE * values[..., -1:], values, 0.0), vectors
+
+
+def reciprocal(values: Array) -> Array:
+    """1 / values, and zero where a value is zero."""
+    return np.divide(1.0, values, out=np.zeros(np.shape(values)), where=values > 0)
+
+
+def inverse_root(gram: Array) -> Array:
+    """R with R Rᵀ = Γ†, the pseudo-inverse, whatever the units of the columns."""
+    unit = reciprocal(np.sqrt(np.einsum("...ii->...i", gram).clip(0)))[..., None]
+    values, vectors = spectrum(gram * unit * unit.mT)
+    root: Array = unit * vectors * np.sqrt(reciprocal(values))[..., None, :]
+    return root
+
+
+def solve_gram(gram: Array, cross: Array) -> Array:
+    """Γ† · cross: the coefficients of a projection, as in equations (2) and (8)."""
+    root = inverse_root(gram)
+    return root @ (root.mT @ cross)

@@ -1,0 +1,102 @@
+"""The curved columns of the function classes, as functions of standardised features.
+
+Each kind is scaled to carry about as much variance as the features themselves, with less on its
+wigglier columns, so that a ridge penalty on the columns is a penalty on roughness.
+"""
+
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+
+from .arrays import Array, reciprocal, seeded_rows, spectrum
+from .scaling import Scaler
+
+
+class Polynomials:
+    """Every product of degree 2 up to `degree`, written with Hermite polynomials."""
+
+    def __init__(self, sample: Array, degree: int) -> None:
+        features = sample.shape[1]
+        self.degree = degree
+        # A term multiplies `degree` columns of the table built in `_products`; column 0 is 1.
+        self.factors = np.array(
+            [
+                [term.count(i) * features + i for i in set(term)] + [0] * (degree - len(set(term)))
+                for order in range(2, degree + 1)
+                for term in combinations_with_replacement(range(features), order)
+            ]
+        )
+        self.width = len(self.factors)
+        self.scaler = Scaler.of([self._products(sample)])
+        self.weight = np.sqrt(features / self.width)
+
+    @staticmethod
+    def size(features: int, degree: int) -> int:
+        return comb(features + degree, degree) - 1 - features
+
+    def _products(self, z: Array) -> Array:
+        table = np.vstack([np.ones_like(z.T), z.T, z.T * z.T - 1, z.T * (z.T * z.T - 3)])
+        products: Array = table[self.factors[:, 0]]
+        for factor in self.factors.T[1:]:
+            products *= table[factor]
+        return products.T
+
+    def __call__(self, z: Array) -> Array:
+        scaled: Array = self.weight * self.scaler(self._products(z))
+        return scaled
+
+
+class Splines:
+    """A cubic spline in each feature, with knots at its quantiles; flat beyond the data."""
+
+    def __init__(self, sample: Array, pieces: int) -> None:
+        from scipy.interpolate import BSpline
+
+        # Levels crowd towards 0 and 1, where quantiles lie far apart.
+        levels = (1 - np.cos(np.linspace(0, np.pi, pieces + 1))) / 2
+        self.splines = {}
+        for feature, column in enumerate(sample.T):
+            if len(np.unique(column)) > 2:
+                knots = np.unique(np.quantile(column, levels).round(9))
+                padded = np.pad(knots, 3, mode="edge")
+                self.splines[feature] = BSpline(padded, _cosines(len(knots) + 2), 3)
+        self.width = sum(spline.c.shape[1] for spline in self.splines.values())
+
+    @staticmethod
+    def size(features: int, pieces: int) -> int:
+        return features * (pieces + 2)
+
+    def __call__(self, z: Array) -> Array:
+        columns = [f(z[:, i].clip(f.t[0], f.t[-1])) for i, f in self.splines.items()]
+        return np.hstack([z[:, :0], *columns])
+
+
+def _cosines(count: int) -> Array:
+    """B-spline coefficients of ever faster, ever smaller waves."""
+    frequency = np.arange(1, count)
+    waves = np.cos(np.pi * np.outer(np.arange(count) + 0.5, frequency) / count)
+    return np.asarray(waves * np.minimum(1, (2 / frequency) ** 1.5))
+
+
+class Bumps:
+    """Gaussian kernels around some of the examples (a Nyström basis), for interactions."""
+
+    CENTRES = 200
+
+    def __init__(self, sample: Array) -> None:
+        self.centres = sample[seeded_rows(len(sample), self.CENTRES)]
+        values, vectors = spectrum(self._kernel(self.centres))
+        keep = values > 1e-6 * values[-1]
+        self.mixing = vectors[:, keep] * np.sqrt(sample.shape[1] * reciprocal(values[keep]))
+        self.width = self.mixing.shape[1]
+
+    def _kernel(self, z: Array) -> Array:
+        exponent: Array = z @ self.centres.T
+        exponent -= np.einsum("ij,ij->i", z, z)[:, None] / 2
+        exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2
+        exponent *= 1.5 / z.shape[1]
+        return np.exp(exponent.clip(-50, 0, out=exponent), out=exponent)
+
+    def __call__(self, z: Array) -> Array:
+        return self._kernel(z) @ self.mixing
