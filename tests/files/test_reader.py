@@ -1,0 +1,280 @@
+"""`read_table` on tables as people save them."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from mdreg_widgets.files import read_table, sources
+from mdreg_widgets.files.problems import TableError
+
+REAL = Path(__file__).resolve().parents[3] / "shared" / "data" / "files"
+NAN = np.nan
+
+# No row is complete.
+NAMES = ["id", "größe", "city", "income", "y"]
+ROWS = [
+    ["P1", 171.5, "Zürich", None, 3.25],
+    ["P2", None, None, 4883.35, -2.5],
+    ["P3", 160.0, "São Paulo", 5705.5, None],
+    ["P4", 180.25, "Zürich", None, 0.125],
+    ["P5", None, None, 912.0, 7.0],
+    ["P6", 155.5, "São Paulo", 12000.75, None],
+]
+
+
+def assert_is_the_table(frame):
+    assert list(frame.columns) == NAMES
+    assert frame.astype(object).where(frame.notna(), None).to_numpy().tolist() == ROWS
+
+
+def written(separator=",", number=str, gap="", text=str):
+    def cell(value):
+        return gap if value is None else text(value) if isinstance(value, str) else number(value)
+
+    return "".join(separator.join(map(cell, row)) + "\n" for row in [NAMES, *ROWS])
+
+
+def german(value):
+    return f"{value:,}".translate(str.maketrans(",.", ".,"))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return read
+
+
+def save_workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+SAVED_AS = {
+    "plain": written(),
+    "tabs": written("\t"),
+    "bars": written("|"),
+    "spaces after commas": written(", "),
+    "all quoted": written(number='"{}"'.format, text='"{}"'.format, gap='""'),
+    "decimal commas": written(";", lambda value: str(value).replace(".", ",")),
+    "thousands points": written(";", german),
+    "quoted decimal commas": written(",", lambda value: f'"{german(value)}"'),
+    "thousands spaces": written(";", lambda value: german(value).replace(".", "\u202f")),
+    "thousands commas": written(number='"{:,}"'.format),
+    "money": written(number=lambda v: f'"${v:,}"' if v > 0 else f"(${-v})"),
+    "typographic minus": written().replace("-", "−"),
+    "exponents": written(number="{:.8E}".format),
+    **{f"gap {gap}": written(gap=gap) for gap in ["NA", "n/a", "?", "-", ".", "NULL", "#N/A"]},
+    **{name: written().encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"]},
+    "Windows lines": written().replace("\n", "\r\n"),
+    "old Mac lines": written().replace("\n", "\r"),
+    "empty rows": "\n" + written().replace("\n", "\n\n,,,,\n  \n"),
+    "trailing separators": written().replace("\n", ",\n"),
+    "title": "Survey, spring 2024\n\n" + written(),
+    "padded title": "Survey;;;;\n;;;;\n" + written(";"),
+    "export details": "Exported,2024\nRows,6\n" + written(),
+    "separator line": "sep=;\n" + written(";"),
+    "group names": ",Body,,Money,\n" + written(),
+    "units": written().replace("y\nP1", "y\n,cm,,EUR,kg\nP1"),
+    "total": written() + "Total,667.25,,23501.6,7.875\n",
+    "footnote": written() + "\nSource: our survey, 2024 wave\n",
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_the_same_table_saved_another_way(read, form):
+    assert_is_the_table(read(SAVED_AS[form]))
+
+
+def test_a_workbook_with_a_cover_sheet_a_title_and_an_offset(tmp_path):
+    rows = [["Survey"], [], *([None, *row] for row in [NAMES, *ROWS]), [], ["Checked in May"]]
+    path = save_workbook(tmp_path / "book.xlsx", cover=[["Read me"]], data=rows, other=[["a"], [1]])
+    frame = read_table(path)
+    assert_is_the_table(frame)
+    assert frame.attrs["notes"][0] == "Read the sheet “data”, not “cover” and “other”."
+    assert read_table(path, sheet="other").to_dict("list") == {"a": [1]}
+    with pytest.raises(TableError, match="no sheet “x”, only “cover”"):
+        read_table(path, sheet="x")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_tables_with_gaps_come_back(read, seed):
+    rng = np.random.default_rng(seed)
+    rows, width = rng.choice([6, 40, 700]), rng.integers(1, 4)
+    table = pd.DataFrame(
+        {f"x {at}": rng.normal(0, 10.0 ** rng.integers(5), rows) for at in range(2 * width)}
+    ).round(rng.choice([1, 2, 17]))
+    table["y"] = rng.choice(["low", "high, very"], rows) if seed % 3 else rng.normal(size=rows)
+    sets = np.arange(rows) % 3 if seed % 2 else np.sort(np.arange(rows) % 3)
+    for index, columns in enumerate(np.split(table.columns.to_numpy(), [width, 2 * width])):
+        table.loc[sets == index, columns] = NAN
+    separator, decimal = [(",", "."), (";", ","), ("\t", ","), ("\t", "."), (";", ".")][seed % 5]
+    text = table.to_csv(index=False, sep=separator, decimal=decimal, na_rep=rng.choice(["", "NA"]))
+    frame = read(rng.choice(["", "A title\n\n"]) + text)
+    pd.testing.assert_frame_equal(frame, table, check_dtype=False, rtol=1e-12, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("cell", "point", "comma"), [("1.234", 1.234, 1234), ("1,234", 1234, 1.234)]
+)
+def test_an_ambiguous_number_is_refused_until_the_mark_is_chosen(read, cell, point, comma):
+    text = f"a;b\n7;8\n{cell};9\n"
+    with pytest.raises(TableError, match=f"“{cell}” in row 3, column “a”.*decimal mark") as refusal:
+        read(text)
+    assert refusal.value.option == "decimal"
+    assert read(text, decimal=".")["a"].tolist() == [7, point]
+    assert read(text, decimal=",")["a"].tolist() == [7, comma]
+
+
+def test_another_column_settles_the_mark(read):
+    assert read("a;b\n1.234;2,5\n")["a"].tolist() == [1234]
+    assert read("a;b\n1.234;2.5\n")["a"].tolist() == [1.234]
+
+
+def test_a_point_between_commas_is_a_decimal_point(read):
+    assert read("a,b\n1.234,5.678\n")["a"].tolist() == [1.234]
+
+
+def test_codes_keep_their_digits(read):
+    frame = read("zip,card,y\n10001,12345678901234567,1\n02134,12345678901234568,2\n")
+    assert frame["zip"].tolist() == ["10001", "02134"]
+    assert frame["card"].tolist() == ["12345678901234567", "12345678901234568"]
+
+
+def test_na_is_a_category_unless_the_numbers_use_it_for_gaps(read):
+    assert read("region,x\nNA,1\nEU,\nEU,3\n")["region"].tolist() == ["NA", "EU", "EU"]
+    assert read("region,x\nNA,1\nEU,NA\nEU,3\n")["region"].isna().tolist() == [True, False, False]
+
+
+def test_a_files_own_word_for_a_gap_is_learned_and_reported(read):
+    frame = read("x,kind\n" + "".join(f"{n}.5,a\nk.A.,k.A.\n" for n in range(12)))
+    assert frame.isna().sum().tolist() == [12, 12]
+    assert frame.attrs["notes"] == ["Read “k.a.” as a gap."]
+
+
+def test_a_stray_word_among_numbers_is_kept_and_reported(read):
+    text = "x,y\n1.5,1\n2.5,2\nabout 3,3\n4.5,4\n"
+    frame = read(text)
+    assert frame["x"].tolist() == ["1.5", "2.5", "about 3", "4.5"]
+    assert "row 4 holds “about 3”" in frame.attrs["notes"][0]
+    np.testing.assert_array_equal(read(text, strays_are_gaps=True)["x"], [1.5, 2.5, NAN, 4.5])
+
+
+def test_a_number_that_marks_gaps_is_pointed_out_and_can_be_named(read):
+    text = "x,y\n1.5,1\n-999.0,-999\n2.5,2\n"
+    assert "-999 stands in 2 cells" in read(text).attrs["notes"][0]
+    assert read(text, missing=["-999"]).isna().sum().tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("1.5,2\n3,4\n5,7\n", ["column 1", "column 2"], 3),
+        ("country,2019,2020\nChad,1.5,\nPeru,,2.5\n", ["country", "2019", "2020"], 2),
+        ("0,1,2\n1.5,,3\n,2.5,1\n", ["0", "1", "2"], 2),
+        (",a,b\n0,1.5,\n1,,2.5\n", ["column 1", "a", "b"], 2),
+        ('"a","b"\n"r1",1.5,2\n"r2",2.5,3\n', ["row", "a", "b"], 2),
+        ("a,a,a (2)\n1,5,3\n", ["a", "a (3)", "a (2)"], 1),
+        ('"a\nb",c\n1,"x\ny"\n2,z\n', ["a b", "c"], 2),
+        ("Title\nsize,kind,y\nbig,,no\n,red,yes\nbig,red,\n", ["size", "kind", "y"], 3),
+        ("weight\n1.5\n2.5\n", ["weight"], 2),
+        ("id,x,y\nP1,1.5,2\nP2,2.5,3\nP3,,\n", ["id", "x", "y"], 3),
+        ("x,kind,y\n1.5,,no\n2.5,red,\n,red,no\n", ["x", "kind", "y"], 3),
+    ],
+)
+def test_headers_and_last_rows(read, text, names, rows):
+    frame = read(text)
+    assert (list(frame.columns), len(frame)) == (names, rows)
+
+
+def test_options_overrule_the_guesses(read):
+    assert list(read("5,3\n1,2\n", header_row=1).columns) == ["5", "3"]
+    assert len(read("a,b\nc,d\n", header_row=0)) == 2
+    assert list(read("a b\n1 2\n", separator=" ").columns) == ["a", "b"]
+    russian = "рост,вес\n1,2\n".encode("cp1251")
+    assert "choose another encoding" in read(russian).attrs["notes"][0]
+    assert list(read(russian, encoding="cp1251").columns) == ["рост", "вес"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (",,\n,,\n", "cells are empty"),
+        ("a,b\n", "no rows of data"),
+        ("a,b\n1,2\n3,New York, NY\n5,6\n", "Row 3 has more cells"),
+        ("a,b\n1,2\n3,4,5\n6,7\n8,9\n", "Row 3 has more cells"),
+        ("x\n1,5\n2,5\n3,5\n", "Row 2 has more cells"),
+        ("a,b\n" + "1,2\n" * 500 + "1,2,3\n", "Row 502 has more cells"),
+        ("a,b\n" + "1,2\n" * 500 + "1,2,3,4,5,6\n", "Row 502 has more cells"),
+        ("a,b\n" + "1,2\n" * 500 + '3,"4\n5,6\n', "Row 502 has a cell that never ends"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a CSV, TSV or xlsx"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_refusals_name_the_cause(read, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
+    path = save_workbook(tmp_path / "book.xlsx", data=[NAMES, *ROWS])
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/media/image.bmp", bytes(3_000_000))
+    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 2_000_000)
+    with pytest.raises(TableError, match="unpacks to 3 MB; the limit is 2 MB"):
+        read_table(path)
+
+
+def test_a_far_cell_counts_towards_the_size_only_if_it_has_a_value(tmp_path):
+    path = save_workbook(tmp_path / "book.xlsx", data=[NAMES, *ROWS])
+    book = openpyxl.load_workbook(path)
+    book.active["AZ900000"].number_format = "0.0"
+    book.save(path)
+    assert_is_the_table(read_table(path))
+    book.active["AZ900000"] = 1
+    book.save(path)
+    with pytest.raises(TableError, match="900,000 rows and 52 columns"):
+        read_table(path)
+
+
+def test_the_package_imports_without_pandas():
+    code = "import sys, mdreg_widgets.files; sys.exit('pandas' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.skipif(not REAL.is_dir(), reason="the public tables are not beside the repository")
+@pytest.mark.parametrize(
+    ("name", "shape", "row", "column", "value"),
+    [
+        ("AirQualityUCI.csv", (9357, 15), 0, "CO(GT)", 2.6),
+        ("winequality-red.csv", (1599, 12), 0, "density", 0.9978),
+        ("montreal_bikes.csv", (310, 10), 1, "Côte-Sainte-Catherine", 1),
+        ("SeoulBikeData.csv", (8760, 14), 0, "Temperature(°C)", -5.2),
+        ("gdp_per_capita.csv", (189, 7), 1, "2015", 3995.383),
+        ("housing_cut.csv", (10147, 10), 0, "ocean_proximity", "NEAR BAY"),
+        ("auto_imports.csv", (201, 26), 200, "column 2", 95),
+        ("Folds5x2_pp.xlsx", (9568, 5), 1, "AP", 1020.04),
+        ("deaths.xlsx", (10, 6), 8, "Name", "Zsa Zsa Gábor"),
+    ],
+)
+def test_real_files(name, shape, row, column, value):
+    frame = read_table(REAL / name)
+    assert (frame.shape, frame.loc[row, column]) == (shape, value)

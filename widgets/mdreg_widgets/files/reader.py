@@ -1,0 +1,163 @@
+"""`read_table`: a CSV, TSV or xlsx file, as people save it, to a DataFrame."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+import numpy as np
+import pandas as pd
+
+from mdreg_widgets.files.cells import number_of, text_of
+from mdreg_widgets.files.columns import convert_columns, marks_shown
+from mdreg_widgets.files.layout import Layout, find_layout, footer_length
+from mdreg_widgets.files.problems import TableError, counted, listed, quoted
+from mdreg_widgets.files.sources import SEPARATORS, Source, open_source, overflowing_row
+
+
+class ReadOptions(TypedDict, total=False):
+    """What the reader works out for itself unless it is told."""
+
+    sheet: str  # a workbook's sheet, by name
+    header_row: int  # counted from 1; 0 for no header
+    separator: str
+    decimal: str  # "." or ","
+    encoding: str
+    missing: Sequence[str]  # further marks for a gap, such as "-200"
+    strays_are_gaps: bool  # a few words in a column of numbers are gaps
+
+
+def read_table(path: str | PathLike[str], **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Read the table in a CSV, TSV or xlsx file.
+
+    Numbers come back as numbers and gaps as NaN. All else, dates included, is text. Whatever was
+    skipped or assumed is listed in `frame.attrs["notes"]`. A file that is ambiguous or is no table
+    raises a `ValueError` that names the cause; `ReadOptions` lists the ways to settle it.
+    """
+    return parse_table(Path(path).read_bytes(), **options)
+
+
+def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """`read_table` for a file that is held in memory."""
+    _check_options(options)
+    source = open_source(
+        data,
+        sheet=options.get("sheet"),
+        encoding=options.get("encoding"),
+        separator=options.get("separator"),
+    )
+    layout = find_layout(source.head, options.get("header_row"))
+    cells, marks = _read_body(source, layout, options.get("decimal"))
+    footer = footer_length(cells, layout.numeric)
+    notes = source.notes + _layout_notes(source, layout, cells.tail(footer))
+    cells = cells.iloc[: len(cells) - footer]
+    if cells.empty:
+        raise TableError("The file has no rows of data below its header.", option="header_row")
+
+    names = _column_names(source, layout, cells)
+    missing = options.get("missing", ())
+    frame, column_notes = convert_columns(
+        cells[list(names)],
+        list(names.values()),
+        decimal=options.get("decimal"),
+        likely_marks=marks,
+        missing=[missing] if isinstance(missing, str) else [str(mark) for mark in missing],
+        strays_are_gaps=options.get("strays_are_gaps", False),
+    )
+    frame.attrs = {"notes": notes + column_notes, "sheets": source.sheets}
+    return frame
+
+
+def _check_options(options: ReadOptions) -> None:
+    if unknown := sorted(options.keys() - ReadOptions.__annotations__.keys()):
+        known = ", ".join(ReadOptions.__annotations__)
+        raise TypeError(f"There is no option {listed(unknown)}; the options are {known}.")
+    for name, allowed in (("decimal", (".", ",")), ("separator", (*SEPARATORS, " "))):
+        if options.get(name) not in (None, *allowed):
+            raise TableError(f"{name} must be one of {allowed}, not {options.get(name)!r}.", name)
+
+
+def _read_body(
+    source: Source, layout: Layout, decimal: str | None
+) -> tuple[pd.DataFrame, set[str]]:
+    """The filled rows below the header, by row number, and the decimal marks that they suggest."""
+    sample = source.head[layout.start :]
+    shown = {
+        at: marks_shown(n for row in sample if at < len(row) and (n := number_of(row[at])))
+        for at in layout.numeric
+    }
+    marks = set().union(*shown.values())
+    if not marks and source.separator == "," and not any(map(_has_comma, chain(*sample))):
+        marks = {"."}  # where commas separate, a point is no thousands mark
+    mark = decimal or ("," if marks == {","} else ".")
+    # Only where the mark is proven may the fast parser make numbers by itself.
+    floats = [at for at in shown if shown[at] == {mark} and mark != source.separator]
+    cells = source.body(layout.start, floats, mark if floats else ".")
+    cells.index = pd.RangeIndex(layout.start + 1, layout.start + 1 + len(cells))
+    return cells[_is_filled(cells)], marks
+
+
+def _has_comma(cell: object) -> bool:
+    return "," in str(cell) and number_of(cell) is not None
+
+
+def _is_filled(cells: pd.DataFrame) -> np.ndarray:
+    """Which rows hold anything, looking at no more cells than it takes."""
+    filled = cells.select_dtypes("number").notna().any(axis="columns").to_numpy(copy=True)
+    for _, column in cells.select_dtypes(exclude="number").items():
+        open_rows = np.flatnonzero(~filled)
+        codes, distinct = pd.factorize(column.to_numpy(object)[open_rows])
+        holds = [not isinstance(cell, str) or cell.strip(" \t\xa0,;`") != "" for cell in distinct]
+        filled[open_rows] = np.array([*holds, False])[codes]
+    return filled
+
+
+def _column_names(source: Source, layout: Layout, cells: pd.DataFrame) -> dict[int, str]:
+    """A different name for each column that has a name or a value, by position."""
+    row = [] if layout.header is None else source.head[layout.header]
+    header = [" ".join(text_of(cell).split()) for cell in row]
+    unnamed = [at for at in range(cells.shape[1]) if at >= len(header) or not header[at]]
+    filled = {at: _is_filled(cells[[at]]) for at in unnamed}
+    width = len(header) or Counter(map(len, source.head[layout.start :])).most_common(1)[0][0]
+    if (
+        len(header) > 1
+        and width in filled
+        and all(len(r) != width for r in source.head[layout.start :])
+    ):
+        if filled[width].any() and cells[0].is_unique:
+            header, width = ["row", *header], width + 1  # as R writes row names
+    for at in unnamed:
+        if at >= width and filled[at].any():
+            raise overflowing_row(int(cells.index[filled[at].argmax()]))
+
+    names: dict[int, str] = {}
+    taken: set[str] = set()
+    for at in range(width):
+        given = header[at] if header else ""
+        if given or (at in filled and filled[at].any()):
+            name = stem = given or f"column {at + 1}"
+            copy = 1
+            while name in taken or (name != given and name in header):
+                copy += 1
+                name = f"{stem} ({copy})"
+            names[at] = name
+            taken.add(name)
+    return names
+
+
+def _layout_notes(source: Source, layout: Layout, footer: pd.DataFrame) -> list[str]:
+    def skipped(rows: Sequence[Sequence[object]], where: str) -> list[str]:
+        texts = [text for row in rows if (text := " ".join(map(text_of, row)).strip())]
+        if not texts:
+            return []
+        return [f"Skipped {counted(len(texts), 'row')} {where}, from {quoted(texts[0])}."]
+
+    if layout.header is None:
+        notes = ["Found no header, so the columns are numbered."]
+        notes += skipped(source.head[: layout.start], "above the table")
+    else:
+        notes = skipped(source.head[: layout.header], "above the header")
+        notes += skipped(source.head[layout.header + 1 : layout.start], "of units")
+    return notes + skipped(footer.to_numpy(dtype=object).tolist(), "below the table")
