@@ -4,11 +4,33 @@ The estimators are those of T. Michaeli, Y. C. Eldar and G. Sapiro, "Semi-superv
 regression with distinct training sets". Equation and theorem numbers refer to that paper.
 """
 
+from .adversary import worst_mse, worst_regret
 from .classes import CLASSES
+from .experiments import Curve, dependence_curves, learning_curves
 from .fitting import fit
-from .holdout import Estimate, UnidentifiedError
+from .holdout import Estimate
 from .methods import METHODS
 from .model import Model
-from .sets import TrainingSets
+from .population import Population
+from .sets import TrainingSets, UnidentifiedError
+from .weights import Correlations
+from .worlds import ThreeSigns, World
 
-__all__ = ["CLASSES", "METHODS", "Estimate", "Model", "TrainingSets", "UnidentifiedError", "fit"]
+__all__ = [
+    "CLASSES",
+    "METHODS",
+    "Correlations",
+    "Curve",
+    "Estimate",
+    "Model",
+    "Population",
+    "ThreeSigns",
+    "TrainingSets",
+    "UnidentifiedError",
+    "World",
+    "dependence_curves",
+    "fit",
+    "learning_curves",
+    "worst_mse",
+    "worst_regret",
+]

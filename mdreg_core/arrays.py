@@ -1,12 +1,11 @@
 """Array helpers. Leading axes are a batch, so one fit and a thousand run the same code."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
+Array = NDArray[np.float64]
 Function = Callable[[Array], Array]
 
 BLOCK_CELLS = 2**18

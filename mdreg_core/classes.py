@@ -55,7 +55,7 @@ class Basis:
         return np.vstack([self(x[rows]) @ coefficients for rows in blocks])
 
 
-ClassSpec = str | Transformer | Function | Basis
+ClassSpec = str | Transformer | Function
 # For a number of features: how many curved columns, and the makers of their blocks.
 Recipe = Callable[[int], tuple[int, list[Callable[[Array], Curves]]]]
 
@@ -109,14 +109,10 @@ def _check_size(columns: int, what: str) -> None:
         )
 
 
-def make_basis(spec: ClassSpec, examples: Sequence[Array], argument: str = "class") -> Basis:
-    """Fit a class to all the examples of its domain. No label is needed."""
-    if isinstance(spec, Basis):
-        return spec
-    if not isinstance(spec, str):
-        return _custom_basis(spec, np.vstack(examples), argument)
+def make_basis(spec: str, examples: Sequence[Array]) -> Basis:
+    """Fit a named class to all the examples of its domain. No label is needed."""
     if spec == "constant":
-        return Basis(spec, Scaler(np.empty(0), np.empty(0)), transform=_no_columns)
+        return Basis(spec, Scaler(np.empty(0), np.empty(0)), transform=lambda x: x[:, :0])
     scaler = Scaler.of(examples)
     _, makers = CLASSES[spec](len(scaler.mean))
     if not makers:
@@ -125,16 +121,18 @@ def make_basis(spec: ClassSpec, examples: Sequence[Array], argument: str = "clas
     return Basis(spec, scaler, [make(sample) for make in makers])
 
 
-def _no_columns(x: Array) -> Array:
-    return x[:, :0]
-
-
-def _custom_basis(spec: Transformer | Function, x: Array, argument: str) -> Basis:
+def custom_basis(
+    spec: Transformer | Function,
+    examples: Sequence[Array],
+    labels: tuple[Array, Array],
+    argument: str,
+) -> Basis:
     """A function's columns are standardised; a transformer's keep their relative scale."""
+    if isinstance(spec, Basis):
+        return spec
+    x = np.vstack(examples)
     if hasattr(spec, "transform"):
-        from sklearn.base import clone
-
-        name, function = type(spec).__name__, clone(spec).fit(x.copy()).transform
+        name, function = type(spec).__name__, _fitted(spec, x, labels).transform
     else:
         name, function = getattr(spec, "__name__", "function"), spec
     transform = partial(_checked_output, function, f"the output of {argument}")
@@ -142,6 +140,18 @@ def _custom_basis(spec: Transformer | Function, x: Array, argument: str) -> Basi
     _check_size(width, f"{argument}={name}")
     scaler = Scaler.of([transform(x[rows]) for rows in row_blocks(len(x), width)])
     return Basis(name, scaler.pooled() if hasattr(spec, "transform") else scaler, (), transform)
+
+
+def _fitted(transformer: Any, x: Array, labels: tuple[Array, Array]) -> Any:
+    """A clone, fitted to every example, or to the labeled ones if a step of it needs labels."""
+    from sklearn.base import BaseEstimator, clone
+    from sklearn.utils import get_tags
+
+    steps = [transformer, *transformer.get_params().values()]
+    if any(isinstance(s, BaseEstimator) and get_tags(s).target_tags.required for s in steps):
+        x, y = labels
+        return clone(transformer).fit(x, y[:, 0] if y.shape[1] == 1 else y)
+    return clone(transformer).fit(x.copy())
 
 
 def _checked_output(function: Callable[[Array], Any], name: str, x: Array) -> Array:

@@ -96,7 +96,8 @@ class Bumps:
         exponent -= np.einsum("ij,ij->i", z, z)[:, None] / 2
         exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2
         exponent *= 1.5 / z.shape[1]
-        return np.exp(exponent.clip(-50, 0, out=exponent), out=exponent)
+        np.exp(exponent.clip(-50, 0, out=exponent), out=exponent)
+        return exponent
 
     def __call__(self, z: Array) -> Array:
         return self._kernel(z) @ self.mixing

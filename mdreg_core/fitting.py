@@ -1,16 +1,19 @@
 """`fit`: from the three sets to a model."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
+
 import numpy as np
 
 from .arrays import Array, seeded_rows
 from .checks import check_choice
-from .classes import Basis, ClassSpec, check_class, make_basis
+from .classes import Basis, ClassSpec, check_class, custom_basis, make_basis
 from .methods import METHODS, method_from_one_domain
 from .model import Model
 from .moments import Labeled, PairMoments, Problem, Solution, features
 from .scaling import Scaler
 from .selection import choose_basis
-from .sets import TrainingSets
+from .sets import TrainingSets, UnidentifiedError
 
 # A model keeps a copy of this many pairs at most, to learn curves for one-domain prediction.
 KEPT_PAIRS = 10_000
@@ -33,55 +36,82 @@ def fit(
     check_choice("method", method, METHODS)
     pairs = [sets.unlabeled, sets.labeled_pairs[:2]]
     if not any(len(x1) for x1, _ in pairs):
-        raise ValueError("unlabeled holds no pairs (x1, x2), and only pairs relate the domains")
+        raise UnidentifiedError(
+            "unlabeled holds no pairs (x1, x2), and only pairs relate the domains"
+        )
     for domain, spec in enumerate((class1, class2)):
         check_class(spec, sets.unlabeled[domain].shape[1], f"class{domain + 1}")
 
     target = Scaler.of(sets.targets)
     bases = _basis(sets, 0, class1, target), _basis(sets, 1, class2, target)
-    labeled = [len(sets.labels(domain)[1]) > 0 for domain in (0, 1)]
-    used = [labeled[0] and class1 != "constant", labeled[1] and class2 != "constant"]
     moments = PairMoments.of(bases, pairs)
 
-    def shown(domain: int, x: Array) -> Array:
-        return features(bases[domain], x) if used[domain] else x[:, :0]
-
     x1, x2, y = sets.labeled_pairs
-    set1, set2 = (Labeled(shown(i, x), target(y)) for i, (x, y) in enumerate(sets.labeled))
-    both = Labeled(np.hstack([shown(0, x1), shown(1, x2)]), target(y)) if len(y) else None
-    problem = Problem(moments.only(*used), (set1, set2), both)
+    both = Labeled(np.hstack([features(bases[0], x1), features(bases[1], x2)]), target(y))
+    set1, set2 = (
+        Labeled(features(bases[i], x), target(y)) for i, (x, y) in enumerate(sets.labeled)
+    )
+    constant = [class1 == "constant", class2 == "constant"]
+    solve = solver(moments, (set1, set2), both if both.count else None, constant)
 
-    def solve(name: str) -> Solution:
-        solution = METHODS[name].solve(problem)
-        slopes = np.zeros((len(moments.curved), len(target.mean)))
-        slopes[np.repeat(used, [len(basis.curved) for basis in bases])] = solution.slopes
-        return Solution(target.restore(solution.intercept), target.spread * slopes)
+    def solution(name: str) -> Solution:
+        return Solution(target.restore(solve(name).intercept), target.spread * solve(name).slopes)
 
-    names = [method, *(method_from_one_domain(method, i, labeled[i]) for i in (0, 1))]
-    solutions = {name: solve(name) for name in set(names)}
+    alone1, alone2 = (
+        solution(method_from_one_domain(method, domain, labeled.count + both.count))
+        for domain, labeled in enumerate((set1, set2))
+    )
     return Model(
         method=method,
         class1=bases[0].name if class1 != "constant" else "constant",
         class2=bases[1].name if class2 != "constant" else "constant",
         bases=bases,
         moments=moments,
-        fused=solutions[method],
-        alone=(solutions[names[1]], solutions[names[2]]),
+        fused=solution(method),
+        alone=(alone1, alone2),
         sample=(_kept(pairs, 0), _kept(pairs, 1)),
         scalar_target=sets.scalar_target,
     )
+
+
+def solver(
+    moments: PairMoments,
+    labeled: tuple[Labeled, Labeled],
+    labeled_pairs: Labeled | None,
+    constant: Sequence[bool],
+) -> Callable[[str], Solution]:
+    """Solves by method name, for one fit or a batch.
+
+    The features of a domain with no labels, or with the constant class, get zero slopes.
+    """
+    keep = [not constant[i] and (labeled[i].count > 0 or bool(labeled_pairs)) for i in (0, 1)]
+    kept = np.repeat(keep, [moments.width1, len(moments.curved) - moments.width1])
+    set1, set2 = (s if keep[i] else Labeled(s.x[..., :0], s.y) for i, s in enumerate(labeled))
+    both = labeled_pairs and Labeled(labeled_pairs.x[..., kept], labeled_pairs.y)
+    problem = Problem(moments.only(*keep), (set1, set2), both)
+
+    @cache
+    def solve(name: str) -> Solution:
+        solution = METHODS[name].solve(problem)
+        slopes = np.zeros((*solution.slopes.shape[:-2], len(kept), solution.slopes.shape[-1]))
+        slopes[..., kept, :] = solution.slopes
+        return Solution(solution.intercept, slopes)
+
+    return solve
 
 
 def _basis(sets: TrainingSets, domain: int, spec: ClassSpec, target: Scaler) -> Basis:
     """A domain's class. One that Theorem 1 leaves out still serves Theorem 2, as a linear one."""
     examples = sets.features(domain)
     x, y = sets.labels(domain)
-    if spec == "constant" or (isinstance(spec, str) and not len(y)):
+    if not isinstance(spec, str):
+        return custom_basis(spec, examples, (x, y), f"class{domain + 1}")
+    if spec == "constant" or not len(y):
         check_class("linear", x.shape[1], f"class{domain + 1}")
         return make_basis("linear", examples)
     if spec == "auto":
         return choose_basis(examples, x, target(y))
-    return make_basis(spec, examples, f"class{domain + 1}")
+    return make_basis(spec, examples)
 
 
 def _kept(pairs: list[tuple[Array, ...]], domain: int) -> Array:

@@ -14,14 +14,10 @@ import numpy as np
 
 from .arrays import Array
 from .checks import check_same
-from .sets import Inputs, TrainingSets, lone_domain
+from .sets import Inputs, TrainingSets, UnidentifiedError, lone_domain
 
 if TYPE_CHECKING:
     from .model import Model
-
-
-class UnidentifiedError(ValueError):
-    """The held-out sets lack the kind of rows that the MSE depends on."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ def mse_terms(model: "Model", sets: TrainingSets, inputs: Inputs = "both") -> Te
     if not isinstance(sets, TrainingSets):
         raise ValueError(f"held_out must be a TrainingSets, but held {type(sets).__name__}")
     outputs = {"the held-out y": sets.targets[0].shape[1]}
-    check_same("columns", outputs | {"the training y": model.fused.slopes.shape[1]})
+    check_same("columns", outputs | {"the training y": len(model.mean)})
     domain = lone_domain(inputs)
     if domain is not None:
         return _one_domain_terms(model, sets, domain, fused=False)
@@ -88,11 +84,11 @@ def _fused_terms(model: "Model", sets: TrainingSets) -> Terms:
             "which alone show how much the two domains' predictions overlap"
         )
     # Centring changes no expectation, and keeps a large mean from swamping the terms.
-    centre = model.fused.intercept + model.moments.mean @ model.fused.slopes
+    centre = model.mean
 
     def part(domain: int, x: Array) -> Array:
-        values = model.psi(x) if domain else model.phi(x) - centre[0]
-        return values.reshape(len(x), centre.shape[1])
+        values = model.psi(x) if domain else model.phi(x) - centre
+        return values.reshape(len(x), len(centre))
 
     all_labels = sum(len(y) for y in sets.targets)
     shares = []

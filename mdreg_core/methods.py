@@ -56,11 +56,11 @@ METHODS: dict[str, Minimax | Naive] = {
 }
 
 
-def method_from_one_domain(method: str, domain: int, labeled: bool) -> str:
+def method_from_one_domain(method: str, domain: int, labels: int) -> str:
     """The method whose average over the missing domain is `method`'s prediction from this one.
 
     A naive method falls back on the fit of the domain that is present. If it has no such fit, it
     is the other domain's fit already, and averaging that is equation (15).
     """
     own, other = f"domain{domain + 1}", f"domain{2 - domain}"
-    return own if isinstance(METHODS[method], Naive) and labeled and method != other else method
+    return own if isinstance(METHODS[method], Naive) and labels and method != other else method

@@ -67,6 +67,11 @@ class Model:
         return innovation
 
     @property
+    def mean(self) -> Array:
+        """The estimate of E[Y]: the prediction when neither domain is seen."""
+        return np.ravel(self.fused.intercept + self.moments.mean @ self.fused.slopes)
+
+    @property
     def canonical_correlations(self) -> Array:
         """Canonical correlations of the two classes' features over the pairs, largest first."""
         return self.moments.canonical_correlations

@@ -20,6 +20,10 @@ _PARTS = {
 }
 
 
+class UnidentifiedError(ValueError):
+    """The sets lack a kind of example that the answer depends on."""
+
+
 def lone_domain(inputs: Inputs) -> int | None:
     """0 or 1 for the only domain that is present at test time, None for both."""
     domains = {"both": None, "x1": 0, "x2": 1}
@@ -46,7 +50,9 @@ class TrainingSets:
         width = {part: _common_width(part, sets) for part in ("x1", "x2", "y")}
         targets = [parts[-1] for name, parts in given.items() if parts and "y" in sets[name]]
         if not targets:
-            raise ValueError("There are no labels: labeled1 and labeled2 are both None or empty")
+            raise UnidentifiedError(
+                "There are no labels: labeled1 and labeled2 are both None or empty"
+            )
 
         def get(name: str, part: str) -> Array:
             return sets[name].get(part, np.empty((0, width[part])))
@@ -76,9 +82,13 @@ class TrainingSets:
         """Every array that holds labels."""
         return [self.labeled1[1], self.labeled2[1], self.labeled_pairs[2]]
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The number of examples in each set."""
+        return {name: len(getattr(self, name)[0]) for name in _PARTS}
+
     def __repr__(self) -> str:
-        counts = (f"{name}: {len(getattr(self, name)[0])} rows" for name in _PARTS)
-        return f"<TrainingSets {', '.join(counts)}>"
+        return f"<TrainingSets of sizes {self.sizes}>"
 
 
 def _read_set(name: str, given: Given) -> dict[str, Array]:

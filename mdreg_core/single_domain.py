@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, solve_gram
 from .classes import MAX_COLUMNS, Basis, class_size, make_basis
 from .ridge import ridge
 from .scaling import Scaler
@@ -56,7 +56,7 @@ def conditional_mean(basis: Basis, x: Array, y: Array, full: FullMoments | None)
     intercept, slopes = scaler.restore(straight.intercept), scaler.spread * straight.slopes
     if full is not None and full.count > len(x):
         penalty = straight.penalty / full.count * np.eye(len(full.xx))
-        slopes = np.linalg.solve(full.xx + penalty, full.xy)
+        slopes = solve_gram(full.xx + penalty, full.xy)
         intercept = full.y_mean - full.x_mean @ slopes
     inputs = _curve_inputs(basis, x)
     if class_size("nonparametric", inputs.shape[1]) <= MAX_COLUMNS:

@@ -1,0 +1,169 @@
+"""Monte Carlo curves: many fits in one batch, each scored by its exact population MSE."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Array
+from .checks import check_choice, check_count
+from .classes import CLASSES, Basis
+from .fitting import KEPT_PAIRS, solver
+from .methods import METHODS, method_from_one_domain
+from .model import Model
+from .moments import Labeled, PairMoments, Solution, features
+from .population import Population
+from .sets import Inputs, lone_domain
+from .worlds import World
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The MSE of each fit, with axes (settings, repeats). It is NaN where there is no label.
+
+    All methods see the same draws, so the difference of two curves is a paired comparison.
+    """
+
+    samples: Array
+
+    @property
+    def mean(self) -> Array:
+        return np.asarray(self.samples.mean(axis=-1))
+
+    @property
+    def stderr(self) -> Array:
+        """The standard error of `mean`."""
+        return np.asarray(self.samples.std(axis=-1, ddof=1) / np.sqrt(self.samples.shape[-1]))
+
+    def quantile(self, level: float) -> Array:
+        return np.asarray(np.quantile(self.samples, level, axis=-1))
+
+    def __sub__(self, other: "Curve | Array | float") -> "Curve":
+        """Less another curve, or less a floor for each setting, such as the oracle's MSE."""
+        floor = other.samples if isinstance(other, Curve) else np.reshape(other, (-1, 1))
+        return Curve(self.samples - floor)
+
+    def joined(self, other: "Curve") -> "Curve":
+        """With the repeats of another seed added, to refine a first result."""
+        return Curve(np.hstack([self.samples, other.samples]))
+
+
+def learning_curves(
+    world: World,
+    labels: Sequence[tuple[int, int]],
+    methods: Sequence[str] = ("minimax", "average"),
+    *,
+    class1: str = "linear",
+    class2: str = "linear",
+    pairs: int = 2_000,
+    inputs: Inputs = "both",
+    repeats: int = 100,
+    seed: int = 0,
+) -> dict[str, Curve]:
+    """Each method's MSE at each (L₁, L₂). Every repeat draws all three sets afresh."""
+    for method in methods:
+        check_choice("methods", method, METHODS)
+    check_choice("class1", class1, CLASSES)
+    check_choice("class2", class2, CLASSES)
+    check_count("pairs", pairs, 1, 10**7)
+    check_count("repeats", repeats, 2, 10**5)
+    for count in np.ravel(labels):
+        check_count("Each entry of labels", count, 0, 10**7)
+
+    classes = class1, class2
+    bases = [world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)]
+    unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
+    moments = PairMoments.of(bases, [unlabeled])
+    draws = [world.draw(max(size[i] for size in labels), seed, i, repeats) for i in (0, 1)]
+    columns = [features(bases[i], draws[i][i]) for i in (0, 1)]
+    domain = lone_domain(inputs)
+
+    solutions: dict[str, list[Solution]] = {method: [] for method in methods}
+    fitted = np.array([any(size) for size in labels])
+    for size in filter(any, labels):
+        set1, set2 = (Labeled(columns[i][:, :n], draws[i][2][:, :n]) for i, n in enumerate(size))
+        solve = solver(moments, (set1, set2), None, [name == "constant" for name in classes])
+        for method, found in solutions.items():
+            name = (
+                method if domain is None else method_from_one_domain(method, domain, size[domain])
+            )
+            found.append(solve(name))
+
+    if domain is None:
+        score = _fused_scorer(world, bases)
+    else:
+        score = _single_scorer(world, bases, moments, unlabeled, inputs)
+    curves = {method: Curve(np.full((len(labels), repeats), np.nan)) for method in methods}
+    for method, found in solutions.items():
+        if found:
+            # Side by side, the fits of all sizes are scored as one fit with many outputs.
+            intercept = np.concatenate([s.intercept for s in found], axis=-1)
+            slopes = np.concatenate([s.slopes for s in found], axis=-1)
+            curves[method].samples[fitted] = score(method, Solution(intercept, slopes)).T
+    return curves
+
+
+def dependence_curves(
+    world: World,
+    dependences: Sequence[float],
+    labels: tuple[int, int],
+    methods: Sequence[str] = ("minimax", "average"),
+    **options: object,
+) -> dict[str, Curve]:
+    """Each method's MSE at each dependence, on the same draws. Options are `learning_curves`'."""
+    points = [
+        learning_curves(replace(world, dependence=r), [labels], methods, **options)  # type: ignore[arg-type]
+        for r in dependences
+    ]
+    return {method: Curve(np.vstack([p[method].samples for p in points])) for method in methods}
+
+
+Scorer = Callable[[str, Solution], Array]
+
+
+def _fused_scorer(world: World, bases: Sequence[Basis]) -> Scorer:
+    """The MSE is a quadratic form in the coefficients of (1, a, b)."""
+    grid, truth = world.grid, Population(world).on_nodes(world.regression)
+    a, b = (basis(x.reshape(len(x), -1)) for basis, x in zip(bases, grid.values, strict=True))
+    a = np.column_stack([np.ones(len(a)), a])
+    gram_a, gram_b = (f.T @ (grid.mass(i)[:, None] * f) for i, f in enumerate((a, b)))
+    between = grid.cross(a, b)
+    gram = np.block([[gram_a, between], [between.T, gram_b]])
+    cross = np.concatenate([a.T @ grid.mass(0, truth), b.T @ grid.mass(1, truth)])[:, None]
+
+    def score(_: str, solution: Solution) -> Array:
+        w = np.concatenate([solution.intercept, solution.slopes], axis=-2)
+        return np.asarray(world.noise + grid.mean(truth**2) + (w * (gram @ w - 2 * cross)).sum(-2))
+
+    return score
+
+
+def _single_scorer(
+    world: World,
+    bases: Sequence[Basis],
+    moments: PairMoments,
+    unlabeled: tuple[Array, Array],
+    inputs: Inputs,
+) -> Scorer:
+    """Each repeat learns its conditional expectation from its own pairs, as a `Model` does."""
+    population, domain = Population(world), int(inputs == "x2")
+    values, mass = world.grid.values[domain], world.grid.mass(domain)
+    oracle = population.conditional(world.regression, inputs)(values)[:, None]
+    floor = population.best_mse(inputs)
+
+    def score_one(method: str, solution: Solution, i: int) -> Array:
+        fit = Solution(solution.intercept[i], solution.slopes[i])
+        model = Model(
+            method=method,
+            class1=bases[0].name,
+            class2=bases[1].name,
+            bases=(bases[0], bases[1]),
+            moments=replace(moments, mean=moments.mean[i], covariance=moments.covariance[i]),
+            fused=fit,
+            alone=(fit, fit),
+            sample=(unlabeled[0][i, :KEPT_PAIRS], unlabeled[1][i, :KEPT_PAIRS]),
+            scalar_target=False,
+        )
+        return floor + mass @ (model.predict(**{inputs: values}) - oracle) ** 2
+
+    return lambda method, s: np.array([score_one(method, s, i) for i in range(len(s.slopes))])

@@ -1,0 +1,188 @@
+"""Worlds: joint laws of (X₁, X₂, Y), to sample from and to integrate over."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from .arrays import Array, Function
+from .checks import check_choice, check_count
+from .classes import SAMPLE_ROWS, Basis, check_class, make_basis
+from .grids import GaussianCloud, Grid
+from .sets import TrainingSets
+
+Predictor = Callable[[Array, Array], Array]
+MAX_FEATURES = 100
+MAX_DRAWS = 200_000_000
+
+
+def _normal_mean(f: Function) -> float:
+    n = np.linspace(-8, 8, 801)
+    return float(np.average(f(n), weights=np.exp(-(n**2) / 2)))
+
+
+def _unit_variance(f: Function) -> Function:
+    spread = np.sqrt(_normal_mean(lambda n: f(n) ** 2))
+    return lambda n: f(n) / spread
+
+
+# With N and N′ independent normals: X₁ = first(N), X₂ = r·link(N) + √(1 − r²)·N′.
+# Both functions have mean 0 and variance 1, and so have X₁ and X₂ at every dependence r.
+PAIRS: dict[str, tuple[Function, Function]] = {
+    "gaussian": (lambda n: n, lambda n: n),
+    "curved": (lambda n: n, lambda n: (n**2 - 1) / np.sqrt(2)),
+    "clustered": (
+        _unit_variance(lambda n: np.tanh(6 * n) + 0.5 * n),
+        _unit_variance(lambda n: np.tanh(6 * n)),
+    ),
+}
+
+# E[Y | X₁, X₂] = w₁·f(X₁) + w₂·g(X₂) + k·(X₁X₂ − E[X₁X₂]), listed as (f, g, k).
+TARGETS: dict[str, tuple[Function, Function, float]] = {
+    "linear": (lambda x: x, lambda x: x, 0),
+    "curved": (lambda x: x**2 - 1, lambda x: x, 0),
+    "curved-x2": (lambda x: x, lambda x: x**2 - 1, 0),
+    "wavy": (lambda x: 1.4 * np.sin(2.5 * x), lambda x: 2 * np.cos(1.5 * x), 0),
+    "interacting": (lambda x: x, lambda x: x, 1),
+}
+
+
+@dataclass(frozen=True)
+class World:
+    """Y = regression(X₁, X₂) + Gaussian noise of variance `noise`.
+
+    `target` is a name in `TARGETS`, scaled by `weights`, or any function of (x₁, x₂). With many
+    `features`, the pairs are Gaussian, each feature has its partner in the other domain, and Y is
+    linear in each domain's sum over √features: the same problem, with more to estimate.
+    """
+
+    pairs: str = "gaussian"
+    target: str | Predictor = "linear"
+    dependence: float = 0.5
+    noise: float = 0.25
+    features: int = 1
+    weights: tuple[float, float] = (1.0, 1.0)
+
+    def __post_init__(self) -> None:
+        check_choice("pairs", self.pairs, PAIRS)
+        if not callable(self.target):
+            check_choice("target", self.target, TARGETS)
+        check_count("features", self.features, 1, MAX_FEATURES)
+        if not -1 <= self.dependence <= 1:
+            raise ValueError(f"dependence must lie between -1 and 1, not {self.dependence}")
+        if not 0 <= self.noise < np.inf:
+            raise ValueError(f"noise is a variance, so it cannot be {self.noise}")
+        if np.shape(self.weights) != (2,) or not np.isfinite(self.weights).all():
+            raise ValueError(f"weights must be two finite numbers, not {self.weights!r}")
+        if self.features > 1 and (self.pairs, self.target) != ("gaussian", "linear"):
+            raise ValueError(
+                f"features={self.features} needs pairs='gaussian' and target='linear', "
+                f"not pairs={self.pairs!r} and target={self.target!r}"
+            )
+
+    def regression(self, x1: Array, x2: Array) -> Array:
+        """E[Y | X₁ = x₁, X₂ = x₂]: the oracle."""
+        if callable(self.target):
+            return self.target(x1, x2)
+        if self.features > 1:
+            direction = np.full(self.features, self.features**-0.5)
+            x1, x2 = x1 @ direction, x2 @ direction
+        f, g, interaction = TARGETS[self.target]
+        values = self.weights[0] * f(x1) + self.weights[1] * g(x2)
+        return values + interaction * (x1 * x2 - self._correlation) if interaction else values
+
+    @cached_property
+    def _correlation(self) -> float:
+        first, link = PAIRS[self.pairs]
+        return self.dependence * _normal_mean(lambda n: first(n) * link(n))
+
+    def draw(
+        self, count: int, seed: int = 0, stream: int = 3, repeats: int = 1
+    ) -> tuple[Array, Array, Array]:
+        """Triples (x₁, x₂, y), each with axes (repeats, count, columns).
+
+        A larger count keeps the earlier draws. Streams 0, 1 and 2 make the three sets.
+        """
+        x1, x2 = self.draw_pairs(count, seed, stream, repeats)
+        noise = _normals((seed, stream, 2), count, repeats, 1)
+        mean = self.regression(x1, x2).reshape(noise.shape)
+        return x1, x2, mean + np.sqrt(self.noise) * noise
+
+    def draw_pairs(
+        self, count: int, seed: int = 0, stream: int = 2, repeats: int = 1
+    ) -> tuple[Array, Array]:
+        """As `draw`, without the labels."""
+        first, link = PAIRS[self.pairs]
+        n, x2 = (_normals((seed, stream, part), count, repeats, self.features) for part in (0, 1))
+        x2 *= np.sqrt(1 - self.dependence**2)
+        x2 += self.dependence * link(n)
+        return first(n), x2
+
+    def sample(self, labels1: int, labels2: int, pairs: int, seed: int = 0) -> TrainingSets:
+        """The three sets. One more label or pair keeps all the earlier ones."""
+        x1, _, y1 = self.draw(labels1, seed, stream=0)
+        _, x2, y2 = self.draw(labels2, seed, stream=1)
+        u1, u2 = self.draw_pairs(pairs, seed)
+        return TrainingSets((x1[0], y1[0, :, 0]), (x2[0], y2[0, :, 0]), (u1[0], u2[0]))
+
+    @cached_property
+    def grid(self) -> Grid:
+        if self.features > 1:
+            return GaussianCloud.paired(self.features, self.dependence)
+        return _grid(self.pairs, self.dependence)
+
+    def basis(self, name: str, domain: int) -> Basis:
+        """A class with its knots and scales fixed for this world; domains count from 0."""
+        check_class(name, self.features, f"class{domain + 1}")
+        return _basis(self.pairs, self.dependence * domain, self.features, name, domain)
+
+
+def _normals(seed: tuple[int, ...], count: int, repeats: int, width: int) -> Array:
+    check_count("The number of examples", count, 0, MAX_DRAWS // (repeats * width))
+    generator = np.random.Generator(np.random.SFC64(seed))
+    return generator.standard_normal((count, repeats, width)).swapaxes(0, 1)
+
+
+@lru_cache(maxsize=32)
+def _grid(pairs: str, dependence: float) -> Grid:
+    first, link = PAIRS[pairs]
+    return Grid.around(first, lambda n: dependence * link(n), np.sqrt(1 - dependence**2))
+
+
+@lru_cache(maxsize=64)
+def _basis(pairs: str, dependence: float, features: int, name: str, domain: int) -> Basis:
+    world = World(pairs, dependence=dependence, features=features)
+    return make_basis(name, [world.draw_pairs(SAMPLE_ROWS, stream=4)[domain][0]])
+
+
+@dataclass(frozen=True)
+class ThreeSigns:
+    """p(x₁, x₂, y) = (1 + 0.3·y·(x₁ + x₂) + t·x₁x₂y) / 8 on {−1, +1}³.
+
+    All three pairwise laws are the same for every t, so no amount of data reveals it.
+    """
+
+    t: float = 0.0
+    features = 1
+
+    def __post_init__(self) -> None:
+        if not abs(self.t) <= 0.4 + 1e-12:
+            raise ValueError(f"t={self.t} makes a probability negative: keep it within ±0.4")
+
+    def regression(self, x1: Array, x2: Array) -> Array:
+        return 0.3 * (x1 + x2) + self.t * x1 * x2
+
+    def probability(self, x1: Array, x2: Array, y: Array) -> Array:
+        return (1 + y * self.regression(x1, x2)) / 8
+
+    @property
+    def noise(self) -> float:
+        return 1 - self.grid.mean(self.regression(*self.grid.nodes) ** 2)
+
+    @property
+    def grid(self) -> Grid:
+        return Grid.of(np.repeat([-1.0, 1.0], 2), np.tile([-1.0, 1.0], 2), np.ones(4))
+
+    def basis(self, name: str, domain: int) -> Basis:
+        return make_basis(name, [np.array([[-1.0], [1.0]])])
