@@ -1,0 +1,201 @@
+"""Controls, declared on the fields of a frozen dataclass of settings::
+
+    labels1: Annotated[int, Steps("Labels in domain 1", "L₁", (0, 10, 50))] = 50
+
+A value travels as text, the same in a link and in a message from the browser.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
+from html import escape
+from typing import Any
+
+from mdreg_widgets.figures.words import number
+
+
+@dataclass(frozen=True)
+class Control(ABC):
+    label: str
+    _: KW_ONLY
+    group: str = ""  # a heading, on a board
+    in_link: bool = True  # False keeps the value, a user's column name say, out of the address
+
+    @abstractmethod
+    def parse(self, text: str) -> Any:
+        """The value that ``text`` names; a ValueError if the control cannot reach it."""
+
+    @abstractmethod
+    def extremes(self) -> Sequence[Any]:
+        """Both ends of a range, or every option."""
+
+    @abstractmethod
+    def html(self) -> str: ...
+
+    def text(self, value: Any) -> str:
+        return str(value)
+
+    def spec(self) -> dict[str, Any]:
+        """What the browser needs beyond the HTML."""
+        return {}
+
+
+def _range_html(label: str, symbol: str, low: float, high: float, step: float) -> str:
+    name = f"{escape(label)}, <i>{escape(symbol)}</i> =" if symbol else f"{escape(label)}:"
+    return (
+        f'<label><span class="mdreg-name">{name} <b aria-hidden="true"></b></span>'
+        f'<input type="range" min="{low}" max="{high}" step="{step}"></label>'
+    )
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    """Even steps from ``low`` to ``high``. A whole ``step`` of type int gives int values."""
+
+    symbol: str
+    low: float
+    high: float
+    step: float
+
+    @property
+    def digits(self) -> int:
+        exponents = (Decimal(str(part)).normalize().as_tuple()[2] for part in (self.step, self.low))
+        return max(0, *(-int(exponent) for exponent in exponents))
+
+    def parse(self, text: str) -> float:
+        value = float(text)
+        if not self.low <= value <= self.high:
+            raise ValueError(text)
+        snapped = self.low + round((value - self.low) / self.step) * self.step
+        return int(snapped) if isinstance(self.step, int) else round(snapped, self.digits) + 0.0
+
+    def text(self, value: float) -> str:
+        return f"{value:z.{self.digits}f}"
+
+    def extremes(self) -> Sequence[float]:
+        return self.low, self.high
+
+    def html(self) -> str:
+        return _range_html(self.label, self.symbol, self.low, self.high, self.step)
+
+    def spec(self) -> dict[str, Any]:
+        return {"low": self.low, "high": self.high, "step": self.step, "digits": self.digits}
+
+
+@dataclass(frozen=True)
+class Steps(Control):
+    """A slider over listed numbers, such as label counts. ``names`` rewords some of them."""
+
+    symbol: str
+    values: Sequence[float]
+    names: Mapping[float, str] | None = None
+
+    def parse(self, text: str) -> float:
+        return self.values[self.values.index(float(text))]
+
+    def text(self, value: float) -> str:
+        return f"{value:.12g}"
+
+    def extremes(self) -> Sequence[float]:
+        return self.values[0], self.values[-1]
+
+    def html(self) -> str:
+        return _range_html(self.label, self.symbol, 0, len(self.values) - 1, 1)
+
+    def spec(self) -> dict[str, Any]:
+        texts = [self.text(value) for value in self.values]
+        readouts = [
+            (self.names or {}).get(value) or number(value, len(text.partition(".")[2]))
+            for value, text in zip(self.values, texts, strict=True)
+        ]
+        return {"stops": texts, "readouts": readouts}
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    """One of ``options``, which maps each value to its wording."""
+
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> str:
+        if text not in self.options:
+            raise ValueError(text)
+        return text
+
+    def extremes(self) -> Sequence[str]:
+        return list(self.options)
+
+    def html(self) -> str:
+        options = "".join(
+            f'<option value="{escape(value)}">{escape(wording)}</option>'
+            for value, wording in self.options.items()
+        )
+        name = f'<span class="mdreg-name">{escape(self.label)}</span>'
+        return f"<label>{name}<select>{options}</select></label>"
+
+
+@dataclass(frozen=True)
+class Several(Control):
+    """Any number of ``options``, as a tuple in their order."""
+
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        chosen = json.loads(text)
+        known = list(self.options)
+        if not isinstance(chosen, list) or any(value not in known for value in chosen):
+            raise ValueError(text)
+        return tuple(value for value in known if value in chosen)
+
+    def text(self, value: Sequence[str]) -> str:
+        return json.dumps(list(value), separators=(",", ":"), ensure_ascii=False)
+
+    def extremes(self) -> Sequence[tuple[str, ...]]:
+        return (), tuple(self.options)
+
+    def html(self) -> str:
+        boxes = "".join(
+            f'<label><input type="checkbox" value="{escape(value)}">{escape(wording)}</label>'
+            for value, wording in self.options.items()
+        )
+        name = f'<legend class="mdreg-name">{escape(self.label)}</legend>'
+        return f'<fieldset>{name}<div class="mdreg-chips">{boxes}</div></fieldset>'
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    def parse(self, text: str) -> bool:
+        return bool(("0", "1").index(text))
+
+    def text(self, value: bool) -> str:
+        return str(int(value))
+
+    def extremes(self) -> Sequence[bool]:
+        return False, True
+
+    def html(self) -> str:
+        return f'<label class="mdreg-toggle"><input type="checkbox">{escape(self.label)}</label>'
+
+
+@dataclass(frozen=True)
+class Seed(Control):
+    """A button that moves on to the next random draw."""
+
+    label: str = "Draw again"
+
+    def parse(self, text: str) -> int:
+        seed = int(text)
+        if not 0 <= seed < 2**32:
+            raise ValueError(text)
+        return seed
+
+    def extremes(self) -> Sequence[int]:
+        return 0, 1
+
+    def html(self) -> str:
+        return (
+            '<span class="mdreg-name">Random draw: <b></b></span>'
+            f'<button type="button" data-action="draw">{escape(self.label)}</button>'
+        )

@@ -1,0 +1,208 @@
+"""A lesson in a notebook: the pieces that its cells show, and the state that they share."""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from inspect import cleandoc
+from typing import Any
+
+from IPython.display import display
+
+from mdreg_widgets import course
+from mdreg_widgets.figures.to_plotly import Json
+from mdreg_widgets.kit import layout, prose
+from mdreg_widgets.kit.bridge import Bridge
+from mdreg_widgets.kit.controls import Choice, Several
+from mdreg_widgets.kit.export import export
+from mdreg_widgets.kit.frames import Run
+from mdreg_widgets.kit.lesson import Lesson, Panel, Scene
+from mdreg_widgets.kit.prose import Prediction, Snippet, Task
+from mdreg_widgets.kit.state import State
+
+
+@dataclass(frozen=True, repr=False)
+class Piece:
+    """Shown when it is the last line of a cell, or passed to ``display``."""
+
+    html: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+class Page:
+    """All text arguments are Markdown with ``$maths$``."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.state = State(lesson)
+        self.tasks: dict[str, Task] = {}
+        self.predictions: list[Prediction] = []
+        self.snippets: list[Snippet] = []
+        self._id = f"mdreg-{uuid.uuid4().hex[:12]}"
+        self._runs: dict[str, Run] = {}
+        self._downloads: dict[str, Callable[[], bytes]] = {}
+        self._revision = 0
+        self._bridge = Bridge(self.answer, self._description())
+
+    def header(self, *goals: str, lead: str = "") -> Piece:
+        """The toolbar, title and goals. Every page starts with it."""
+        display(self._bridge)  # type: ignore[no-untyped-call]
+        return self._piece("header", prose.header(course.entry(self.lesson.name), goals, lead))
+
+    def figure(self, name: str, caption: str = "", tasks: Sequence[Task] = ()) -> Piece:
+        """A panel with its controls, and its tasks beside it."""
+        panel = self.lesson.panels[name]
+        cards = self._task_cards(tasks, [panel])
+        body = layout.figure(panel, self.state.controls, self._opening(panel), caption, cards)
+        return self._piece("figure", body)
+
+    def board(self, *names: str, tasks: Sequence[Task] = ()) -> Piece:
+        """Several panels (all, by default) on one screen, beside all their controls."""
+        panels = [self.lesson.panels[name] for name in names or self.lesson.panels]
+        controls = {name: self.state.controls[name] for panel in panels for name in panel.controls}
+        stages = [layout.stage(panel, self._opening(panel)) for panel in panels]
+        return self._piece("board", layout.board(controls, stages, self._task_cards(tasks, panels)))
+
+    def controls(self, *names: str) -> Piece:
+        """A row of controls on its own."""
+        return self._piece("row", layout.control_row(names, self.state.controls))
+
+    def predict(
+        self,
+        question: str,
+        options: Sequence[str],
+        *,
+        correct: int,
+        answer: str,
+        figure: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> Piece:
+        """A question whose answer stays hidden until the reader commits to an option.
+
+        ``correct`` counts from 0. With ``figure``, the answer has a button that sets that panel up.
+        """
+        prediction = Prediction(question, options, correct, answer, settings or {})
+        self.predictions.append(prediction)
+        texts = self._setup([self.lesson.panels[figure]], prediction.settings) if figure else {}
+        group = f"{self._id}-prediction-{len(self.predictions)}"
+        body = prose.prediction(prediction, group, texts)
+        return self._piece("prediction", body, f'data-figure="{figure or ""}"')
+
+    def proof(self, text: str, title: str = "Proof") -> Piece:
+        return self._piece("proof", prose.folded(title, text))
+
+    def takeaway(self, text: str) -> Piece:
+        return self._piece("takeaway", prose.takeaway(text))
+
+    def code(self, source: str, *, prints: str = "") -> Piece:
+        """Python to read, with what it prints. The tests run it and compare."""
+        self.snippets.append(Snippet(cleandoc(source), cleandoc(prints)))
+        return self._piece("code", prose.code(self.snippets[-1]))
+
+    def downloads(self, files: Mapping[str, tuple[str, Callable[[], bytes]]]) -> Piece:
+        """Buttons for ``{file name: (wording, make)}``; a file is made when it is asked for."""
+        self._downloads |= {name: make for name, (_, make) in files.items()}
+        buttons = (
+            prose.button("download", escape(text), name) for name, (text, _) in files.items()
+        )
+        return self._piece("downloads", "".join(buttons))
+
+    def footer(self) -> Piece:
+        return self._piece("pager", prose.pager(self.lesson.name))
+
+    def settings(self, name: str) -> Any:
+        """A panel's settings as they are now."""
+        return self.state.settings(self.lesson.panels[name])
+
+    def scene(self, name: str) -> Scene:
+        """A panel's finished scene as it is now."""
+        return self._run(self.lesson.panels[name]).finish()
+
+    def set(self, **values: Any) -> None:
+        """Move controls from Python."""
+        self.state.read(self.state.texts(values))
+        self._publish()
+
+    def set_options(self, **changes: tuple[Mapping[str, str], Any]) -> None:
+        """Give ``Choice`` and ``Several`` controls new ``(options, default)``, and redraw."""
+        for name, (options, default) in changes.items():
+            control = self.state.controls[name]
+            if not isinstance(control, Choice | Several):
+                raise ValueError(f"The control {name!r} has no options.")
+            self.state.controls[name] = replace(control, options=options)
+            self.state.defaults[name] = self.state.values[name] = default
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Recompute every panel, after a change to data that the views read."""
+        self._runs.clear()
+        self._publish()
+
+    def answer(self, request: Json) -> tuple[Json, list[bytes]]:
+        """The reply to one request from the browser, and any file that goes with it."""
+        # Values sent before the browser heard of a change made in Python must not undo it.
+        current = request["revision"] == self._revision
+        notices = self.state.read(request["values"]) if current else []
+        match request["type"]:
+            case "link":
+                return {"values": self.state.texts(self.state.values), "notices": notices}, []
+            case "frame":
+                run = self._run(self.lesson.panels[request["panel"]])
+                return run.frame(refine=request["refine"], projector=request["projector"]), []
+            case "export":
+                names = [request["panel"]] if request["panel"] else list(self.lesson.panels)
+                stem = "-".join(filter(None, [self.lesson.name, request["panel"]]))
+                content = export(map(self.scene, names), request["format"])
+                return {"name": f"{stem}.{request['format']}"}, [content]
+            case "download":
+                return {"name": request["name"]}, [self._downloads[request["name"]]()]
+        raise ValueError(f"Unknown request {request['type']!r}.")
+
+    def _run(self, panel: Panel) -> Run:
+        settings = self.state.settings(panel)
+        if panel.name not in self._runs or self._runs[panel.name].settings != settings:
+            self._runs[panel.name] = Run(panel, settings)
+        return self._runs[panel.name]
+
+    def _opening(self, panel: Panel) -> Json:
+        texts = self.state.texts({name: self.state.values[name] for name in panel.controls})
+        return {"values": texts, "revision": self._revision, "frame": self._run(panel).frame()}
+
+    def _setup(self, panels: Sequence[Panel], settings: Mapping[str, Any]) -> dict[str, str]:
+        defaults = {name: self.state.defaults[name] for panel in panels for name in panel.controls}
+        return self.state.texts(defaults | dict(settings))
+
+    def _task_cards(self, tasks: Sequence[Task], panels: Sequence[Panel]) -> list[str]:
+        self.tasks |= {task.title: task for task in tasks}
+        group = f"{self._id}-{panels[0].name}"
+        return [
+            prose.task(task, index, group, self._setup(panels, task.settings))
+            for index, task in enumerate(tasks)
+        ]
+
+    def _piece(self, kind: str, body: str, attributes: str = "") -> Piece:
+        return Piece(
+            f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self._id}" {attributes} '
+            f'data-lm-suppress-shortcuts="true">{body}</mdreg-piece>'
+        )
+
+    def _publish(self) -> None:
+        self._revision += 1
+        self._bridge.page = self._description()
+
+    def _description(self) -> Json:
+        defaults = self.state.texts(self.state.defaults)
+        return {
+            "id": self._id,
+            "name": self.lesson.name,
+            "revision": self._revision,
+            "values": self.state.texts(self.state.values),
+            "controls": {
+                name: control.spec()
+                | {"label": control.label, "html": control.html()}
+                | {"default": defaults[name], "inLink": control.in_link}
+                for name, control in self.state.controls.items()
+            },
+        }

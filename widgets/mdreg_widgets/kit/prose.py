@@ -1,0 +1,136 @@
+"""The written pieces of a page, from Markdown to HTML. The notebook's host typesets the maths."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from inspect import cleandoc
+from typing import Any
+
+import mistune
+
+from mdreg_widgets import course
+from mdreg_widgets.kit.export import FORMATS
+
+_render = mistune.create_markdown(escape=False, plugins=["math", "table"])
+
+
+@dataclass(frozen=True)
+class Task:
+    """Its button puts the figure's controls at their defaults, changed by ``settings``."""
+
+    title: str
+    prompt: str
+    answer: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    question: str
+    options: Sequence[str]
+    correct: int
+    answer: str
+    settings: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Snippet:
+    source: str
+    prints: str
+
+
+def markdown(text: str) -> str:
+    return str(_render(cleandoc(text)))
+
+
+def _inline(text: str) -> str:
+    return markdown(text).strip().removeprefix("<p>").removesuffix("</p>")
+
+
+def button(action: str, text: str, argument: object = None, attributes: str = "") -> str:
+    return (
+        f'<button type="button" data-action="{action}" '
+        f'data-argument="{escape(json.dumps(argument))}" {attributes}>{text}</button>'
+    )
+
+
+def export_buttons(panel: str | None) -> str:
+    buttons = (button("export", name.upper(), {"format": name, "panel": panel}) for name in FORMATS)
+    return f'<span class="mdreg-export"><span>Export</span>{"".join(buttons)}</span>'
+
+
+def header(entry: course.Entry, goals: Sequence[str], lead: str) -> str:
+    place = entry.topic if entry.number is None else f"Lesson {entry.number} · {entry.topic}"
+    tools = (
+        button("reset", "Reset")
+        + button("projector", "Projector", attributes='aria-pressed="false"')
+        + button("copy", "Copy link")
+        + export_buttons(None)
+    )
+    items = "".join(f"<li>{_inline(goal)}</li>" for goal in goals)
+    return (
+        '<div class="mdreg-bar"><span class="mdreg-place">'
+        '<a class="mdreg-home" href="../tree">mdreg-lab</a>'
+        f"<span>{escape(place)} · {entry.minutes} min</span></span>"
+        f'<span class="mdreg-tools">{tools}</span></div>'
+        '<div class="mdreg-notices mathjax_ignore" role="status"></div>'
+        f"<h1>{escape(entry.title)}</h1>"
+        + (f'<div class="mdreg-lead">{markdown(lead)}</div>' if lead else "")
+        + (f'<ul class="mdreg-goals" aria-label="Goals">{items}</ul>' if goals else "")
+    )
+
+
+def task(source: Task, index: int, group: str, texts: Mapping[str, str]) -> str:
+    return (
+        f'<details class="mdreg-task" name="{group}"{" open" * (index == 0)}>'
+        f"<summary><b>{index + 1}</b><span>{_inline(source.title)}</span></summary>"
+        f"{markdown(source.prompt)}{button('set', 'Set it up', texts)}"
+        f'<details class="mdreg-answer"><summary>Answer</summary>{markdown(source.answer)}'
+        "</details></details>"
+    )
+
+
+def prediction(source: Prediction, group: str, texts: Mapping[str, str]) -> str:
+    options = "".join(
+        f"<label{' data-correct' * (index == source.correct)}>"
+        f'<input type="radio" name="{group}"><span>{_inline(option)}</span></label>'
+        for index, option in enumerate(source.options)
+    )
+    show = button("show", "Show it in the figure", texts) if texts else ""
+    return (
+        f'<div class="mdreg-eyebrow">Predict</div><div id="{group}">{markdown(source.question)}'
+        f'</div><fieldset aria-labelledby="{group}">{options}</fieldset>'
+        + button("commit", "Commit to this answer", attributes="disabled")
+        + '<div class="mdreg-reveal" tabindex="-1" hidden>'
+        '<strong class="mdreg-right">Right.</strong><strong class="mdreg-wrong">Not quite.</strong>'
+        f"{markdown(source.answer)}{show}</div>"
+    )
+
+
+def folded(title: str, text: str) -> str:
+    return f"<details><summary>{_inline(title)}</summary>{markdown(text)}</details>"
+
+
+def takeaway(text: str) -> str:
+    return f'<div class="mdreg-eyebrow">Takeaway</div>{markdown(text)}'
+
+
+def code(snippet: Snippet) -> str:
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import PythonLexer
+
+    source = highlight(snippet.source, PythonLexer(), HtmlFormatter(nowrap=True))
+    output = f'<pre class="mdreg-output" tabindex="0">{escape(snippet.prints)}</pre>'
+    return f'<pre tabindex="0">{source}</pre>{output if snippet.prints else ""}'
+
+
+def pager(name: str) -> str:
+    links = "".join(
+        f'<a class="mdreg-{way.lower()}" href="{entry.name}.ipynb">'
+        f"<small>{way}</small>{escape(entry.title)}</a>"
+        for way, entry in zip(("Previous", "Next"), course.neighbours(name), strict=True)
+        if entry is not None
+    )
+    return f'<nav aria-label="Lessons">{links}</nav>'

@@ -1,0 +1,44 @@
+// Reads and writes the controls that kit/controls.py lays out. Every value is text.
+
+function setHtml(element, html) {
+  if (element.shownHtml !== html) element.innerHTML = element.shownHtml = html;
+}
+
+function sliderText(spec, value) {
+  const steps = Math.round((Math.min(spec.high, Math.max(spec.low, value)) - spec.low) / spec.step);
+  return Number((spec.low + steps * spec.step).toFixed(spec.digits)).toFixed(spec.digits);
+}
+
+function readControl(cell, spec) {
+  const input = cell.querySelector("input, select");
+  if (cell.querySelector("fieldset")) {
+    return JSON.stringify([...cell.querySelectorAll(":checked")].map((box) => box.value));
+  }
+  if (input.type === "checkbox") return input.checked ? "1" : "0";
+  if (input.type !== "range") return input.value;
+  return spec.stops ? spec.stops[input.value] : sliderText(spec, input.valueAsNumber);
+}
+
+function writeControl(cell, spec, text) {
+  if (cell.shownHtml === spec.html && cell.shownText === text) return;
+  setHtml(cell, spec.html);
+  cell.shownText = text;
+  const input = cell.querySelector("input, select");
+  const readout = spec.stops ? spec.readouts[spec.stops.indexOf(text)] : text.replace("-", "−");
+  cell.querySelector("b")?.replaceChildren(readout);
+  if (cell.querySelector("fieldset")) {
+    const chosen = JSON.parse(text);
+    for (const box of cell.querySelectorAll("input")) box.checked = chosen.includes(box.value);
+  } else if (input?.type === "checkbox") {
+    input.checked = text === "1";
+  } else if (input) {
+    input.value = spec.stops ? spec.stops.indexOf(text) : text;
+    if (input.type === "range") input.ariaValueText = readout;
+  }
+}
+
+function shadeFeasible(cell, spec, [low, high]) {
+  const along = (value) => `${(100 * (value - spec.low)) / (spec.high - spec.low)}%`;
+  cell.style.setProperty("--from", along(low));
+  cell.style.setProperty("--to", along(high));
+}

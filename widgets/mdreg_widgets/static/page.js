@@ -1,0 +1,257 @@
+// Brings the HTML pieces of one page to life, and asks kit/page.py for each frame.
+
+// Refinements, panels out of view and the address bar wait for this pause in the reader's changes.
+const PAUSE_MS = 150;
+// A panel dims when its frame takes this long.
+const SLOW_MS = 700;
+
+if (!customElements.get("mdreg-piece")) {
+  customElements.define(
+    "mdreg-piece",
+    class extends HTMLElement {
+      connectedCallback() {
+        this.dispatchEvent(new Event("mdreg-piece", { bubbles: true }));
+      }
+    },
+  );
+}
+
+class Page {
+  constructor(model) {
+    this.model = model;
+    this.pieces = new Set();
+    this.panels = [];
+    this.replies = new Map();
+    this.projector = false;
+    this.describe();
+    this.link = new Link(this.name);
+    model.on("msg:custom", (reply, buffers) => this.replies.get(reply.id)?.({ ...reply, buffers }));
+    model.on("change:page", () => {
+      this.describe();
+      this.change({});
+    });
+  }
+
+  describe() {
+    const { id, name, revision, controls, values } = this.model.get("page");
+    Object.assign(this, { id, name, revision, controls, values: { ...values } });
+  }
+
+  async start(signal) {
+    const { projector, ...linked } = this.link.read([...Object.keys(this.controls), "projector"]);
+    this.setProjector(projector === "1");
+    const notices = [];
+    const plotly = loadPlotly(() => this.ask("plotly")).catch(({ message }) => notices.push(message));
+    if (Object.keys(linked).length) {
+      const reply = await this.ask("link", { values: linked });
+      Object.assign(this.values, reply.values);
+      notices.push(...(reply.notices ?? [reply.error]));
+    }
+    await plotly;
+    this.notices = notices;
+    document.addEventListener("mdreg-piece", ({ target }) => this.adopt(target), { signal });
+    document.querySelectorAll("mdreg-piece").forEach((piece) => this.adopt(piece));
+  }
+
+  adopt(piece) {
+    if (piece.dataset.page !== this.id) return;
+    if (!this.pieces.has(piece)) {
+      this.pieces.add(piece);
+      piece.addEventListener("input", ({ target }) => this.input(target, piece));
+      piece.addEventListener("click", ({ target }) => {
+        const button = target.closest("[data-action]");
+        const argument = JSON.parse(button?.dataset.argument ?? "null");
+        if (button) ACTIONS[button.dataset.action](this, argument, button, piece);
+      });
+      for (const element of piece.querySelectorAll(".mdreg-panel")) {
+        this.panels.push(new Panel(this, element));
+        this.panels.at(-1).open();
+      }
+      if (piece.matches(".mdreg-header")) {
+        piece.querySelector(".mdreg-home").href = this.link.home;
+        this.notify(...this.notices);
+      }
+    }
+    this.change({});
+  }
+
+  find(selector) {
+    return [...this.pieces].flatMap((piece) => [...piece.querySelectorAll(selector)]);
+  }
+
+  ask(type, details = {}) {
+    const id = `${Math.random()}`;
+    this.model.send({ id, type, revision: this.revision, values: { ...this.values }, ...details });
+    return new Promise((resolve) => this.replies.set(id, resolve)).finally(() =>
+      this.replies.delete(id),
+    );
+  }
+
+  input(target, piece) {
+    const cell = target.closest("[data-control]");
+    const name = cell?.dataset.control;
+    if (cell) this.change({ [name]: readControl(cell, this.controls[name]) }, cell);
+    else piece.querySelector('[data-action="commit"]')?.removeAttribute("disabled");
+  }
+
+  change(values, source) {
+    Object.assign(this.values, values);
+    this.source = source?.closest("mdreg-piece");
+    this.paused = false;
+    this.pump();
+    for (const cell of this.find("[data-control]")) {
+      writeControl(cell, this.controls[cell.dataset.control], this.values[cell.dataset.control]);
+    }
+    for (const button of this.find('[data-action="projector"]')) button.ariaPressed = this.projector;
+    for (const panel of this.panels) panel.showState();
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => {
+      this.paused = true;
+      this.link.write(this.linkState());
+      this.pump();
+    }, PAUSE_MS);
+  }
+
+  // One request at a time, always for the values of this moment.
+  async pump() {
+    if (this.pumping) return;
+    this.pumping = true;
+    try {
+      for (let panel; (panel = this.nextPanel()); ) {
+        const key = panel.key();
+        const request = { panel: panel.name, refine: !panel.stale, projector: this.projector };
+        panel.askedAt = performance.now();
+        const slow = setTimeout(() => panel.element.classList.toggle("waiting", panel.stale), SLOW_MS);
+        const frame = await this.ask("frame", request);
+        clearTimeout(slow);
+        panel.element.classList.remove("waiting");
+        if (frame.error) return this.notify(frame.error);
+        panel.show(frame, key);
+      }
+    } finally {
+      this.pumping = false;
+    }
+  }
+
+  nextPanel() {
+    const waiting = this.panels
+      .filter((panel) => panel.element.isConnected && (panel.stale || panel.progress < 1))
+      .sort((a, b) => a.askedAt - b.askedAt);
+    const touched = (panel) => this.source?.contains(panel.element);
+    return (
+      waiting.find((panel) => panel.stale && touched(panel)) ??
+      waiting.find((panel) => panel.stale && (this.paused || panel.inView)) ??
+      (this.paused ? (waiting.find((panel) => panel.inView) ?? waiting[0]) : undefined)
+    );
+  }
+
+  label(name) {
+    return this.controls[name].label;
+  }
+
+  nearest(name, value) {
+    const spec = this.controls[name];
+    const closer = (a, b) => (Math.abs(b - value) < Math.abs(a - value) ? b : a);
+    return spec.stops ? spec.stops.reduce(closer) : sliderText(spec, value);
+  }
+
+  nudge(name, steps, source) {
+    const { stops, step } = this.controls[name];
+    const now = this.values[name];
+    const next = stops ? (stops[stops.indexOf(now) + steps] ?? now) : Number(now) + steps * step;
+    this.change({ [name]: this.nearest(name, next) }, source);
+  }
+
+  shade(feasible) {
+    for (const [name, ends] of Object.entries(feasible)) {
+      const cells = this.find(`[data-control="${name}"]`);
+      for (const cell of cells) shadeFeasible(cell, this.controls[name], ends);
+    }
+  }
+
+  setProjector(on) {
+    this.projector = on;
+    document.documentElement.classList.toggle("mdreg-projector", on);
+  }
+
+  linkState() {
+    const changed = Object.entries(this.values).filter(
+      ([name, text]) => this.controls[name].inLink && text !== this.controls[name].default,
+    );
+    return Object.fromEntries(this.projector ? [...changed, ["projector", "1"]] : changed);
+  }
+
+  notify(...sentences) {
+    for (const box of this.find(".mdreg-notices")) {
+      const lines = sentences.map((textContent) =>
+        Object.assign(document.createElement("p"), { textContent }),
+      );
+      box.replaceChildren(...lines);
+      if (lines.length) box.insertAdjacentHTML("beforeend", DISMISS_BUTTON);
+    }
+  }
+
+  async save(button, type, details) {
+    button.disabled = true;
+    const { error, name, buffers } = await this.ask(type, details);
+    button.disabled = false;
+    if (error) return this.notify(error);
+    const href = URL.createObjectURL(new Blob(buffers));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
+
+const DISMISS_BUTTON = '<button type="button" data-action="dismiss">Dismiss</button>';
+
+const ACTIONS = {
+  set: (page, values, button) => page.change(values, button),
+  dismiss: (page) => page.notify(),
+  export: (page, details, button) => page.save(button, "export", details),
+  download: (page, name, button) => page.save(button, "download", { name }),
+  draw(page, _, button) {
+    const name = button.closest("[data-control]").dataset.control;
+    page.change({ [name]: `${(Number(page.values[name]) + 1) % 2 ** 32}` }, button);
+  },
+  show(page, values, _, piece) {
+    page.change(values);
+    const [panel] = page.find(`[data-panel="${piece.dataset.figure}"]`);
+    panel?.closest("mdreg-piece").scrollIntoView({ behavior: "smooth", block: "center" });
+  },
+  reset(page) {
+    const defaults = Object.entries(page.controls).map(([name, spec]) => [name, spec.default]);
+    page.notify();
+    page.change(Object.fromEntries(defaults));
+  },
+  projector(page) {
+    page.setProjector(!page.projector);
+    page.change({});
+  },
+  async copy(page) {
+    const address = page.link.shareable(page.linkState());
+    try {
+      await navigator.clipboard.writeText(address);
+      page.notify("The link to these settings is copied.");
+    } catch {
+      // Browsers offer no clipboard to a page served over plain HTTP on a classroom network.
+      page.notify("Copy this link:", address);
+    }
+  },
+  commit(_page, _argument, button, piece) {
+    const right = piece.querySelector("[data-correct] :checked");
+    piece.dataset.verdict = right ? "right" : "wrong";
+    piece.querySelector("fieldset").disabled = button.hidden = true;
+    Object.assign(piece.querySelector(".mdreg-reveal"), { hidden: false }).focus();
+  },
+};
+
+export default {
+  initialize({ model }) {
+    const lifetime = new AbortController();
+    new Page(model).start(lifetime.signal);
+    return () => lifetime.abort();
+  },
+  render({ el }) {
+    el.classList.add("mdreg-bridge");
+  },
+};
