@@ -20,7 +20,8 @@ _OWN = Path(__file__).parent / "static"
 ASSETS = {
     "plotly.min.js": _package_folder("plotly") / "package_data",
     "theme.css": _package_folder("mdreg_widgets") / "static",
-    "site.css": _OWN,
+    "landing.css": _OWN,
+    "page.css": _OWN,
     "page.js": _OWN,
 }
 

@@ -24,4 +24,4 @@ def _link_jupyter_server_extension(server: ServerApp) -> None:
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     server.web_app.settings.update(TORNADO_SETTINGS)
-    server.web_app.add_handlers(".*$", asset_routes(server.base_url))
+    server.web_app.add_handlers(".*$", asset_routes(server.base_url))  # type: ignore[no-untyped-call]

@@ -44,7 +44,7 @@ class SeatedKernelManager(AsyncMappingKernelManager):
     capacity = Integer(20, help="The most pages that may be open at once.").tag(config=True)
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self.seats: list[Seat] = []
         self.last_arrival = -math.inf
         # Each page holds about seven sockets, and ZeroMQ stops at 1,023 by default.
@@ -77,8 +77,8 @@ class SeatedKernelManager(AsyncMappingKernelManager):
         seat = self._seat(kernel_id)
         if seat is None:
             return
-        if self.kernel_model(kernel_id)["connections"]:
-            await super().cull_kernel_if_idle(kernel_id)
+        if self.kernel_model(kernel_id)["connections"]:  # type: ignore[no-untyped-call]
+            await super().cull_kernel_if_idle(kernel_id)  # type: ignore[no-untyped-call]
         elif time.monotonic() >= seat.connect_by:
             await self.shutdown_kernel(kernel_id)
 
@@ -92,7 +92,7 @@ class SeatedKernelManager(AsyncMappingKernelManager):
 
     def remove_kernel(self, kernel_id: str) -> Any:
         self._free_seat(kernel_id)
-        return super().remove_kernel(kernel_id)
+        return super().remove_kernel(kernel_id)  # type: ignore[no-untyped-call]
 
     def _seat(self, kernel_id: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.kernel_id == kernel_id), None)

@@ -11,6 +11,7 @@ from traitlets.config import Config
 
 from mdreg_widgets.course import PAGES
 from mdreg_widgets.server.assets import asset_urls
+from mdreg_widgets.theme import STYLES
 
 # A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
 TORNADO_SETTINGS: dict[str, Any] = {"websocket_max_message_size": 64 * 2**20}
@@ -49,12 +50,18 @@ def voila_config() -> Config:
 
 
 def _page_config(
-    page_config: dict[str, Any], base_url: str, notebook_path: str, **_: object
+    page_config: dict[str, Any],
+    base_url: str,
+    settings: dict[str, Any],
+    notebook_path: str,
+    **_: object,
 ) -> dict[str, Any]:
     # With both unset, Voilà typesets with its own MathJax instead of a CDN's.
     page_config.update(fullMathjaxUrl=None, mathjaxConfig=None)
     folder = url_escape(posixpath.dirname(notebook_path))
     page_config["mdregHome"] = url_path_join(base_url, "voila/tree", folder)
+    page_config["mdregInJupyter"] = "serverapp" in settings
+    page_config["mdregColours"] = {key: style.colour for key, style in STYLES.items()}
     page_config["mdregAssets"] = asset_urls(base_url)
     page_config["mdregPages"] = [{**asdict(page), "number": page.number} for page in PAGES]
     return page_config

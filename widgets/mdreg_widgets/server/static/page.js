@@ -15,7 +15,7 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 addEventListener("load", async () => {
   const until = async (condition) => {
-    while (!condition()) await new Promise((resolve) => setTimeout(resolve, 50));
+    while (!condition()) await new Promise((resolve) => setTimeout(resolve, 20));
   };
   const showLost = (lost) => {
     document.getElementById("kernel-lost").hidden = !lost;
