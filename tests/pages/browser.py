@@ -13,46 +13,12 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
+from mdreg_widgets.kit import Choice, Seed, Several, Slider, Steps, Toggle
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 LAPTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 844}
 PATIENCE = 180  # seconds; generous, for a busy machine
-
-_SETTLED = """() => {
-    const panels = [...document.querySelectorAll(".mdreg-panel")];
-    const charts = [...document.querySelectorAll(".mdreg-plot")].filter((plot) => plot.offsetWidth);
-    return panels.length && panels.every((panel) => panel.dataset.state === "ready")
-        && charts.every((plot) => plot.layout?.width === Math.round(plot.getBoundingClientRect().width))
-        && !document.querySelector('script[type="application/vnd.voila.cell-output+json"]:only-child');
-}"""
-_SHOWN = """() => Object.fromEntries([...document.querySelectorAll(".mdreg-panel")].map((panel) => [
-    panel.dataset.panel,
-    [...panel.querySelectorAll(".scatterlayer path, .mdreg-under, .mdreg-over, .mdreg-tables, .empty p")]
-        .map((part) => part.matches("path")
-            ? part.getAttribute("d") + part.getAttribute("transform") : part.innerHTML).join("|"),
-]))"""
-_RAW_MATHS = r"""() => {
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    const found = [];
-    while (walker.nextNode()) {
-        const { data, parentElement } = walker.currentNode;
-        const prose = parentElement.closest(".mdreg, .jp-RenderedMarkdown");
-        if (prose && !parentElement.closest("pre, code, mjx-container") && /\$|\\[a-z(\[]/.test(data))
-            found.push(data);
-    }
-    return [...found, ...[...document.querySelectorAll("mjx-merror")].map((error) => error.title)];
-}"""
-_OVERFLOWING = """() => {
-    const scrolls = (box) => box && box !== document.body
-        && (getComputedStyle(box).overflowX !== "visible" || scrolls(box.parentElement));
-    return [...document.querySelectorAll(".mdreg, .mdreg *, .jp-RenderedMarkdown *, .jupyter-widgets")]
-        .filter((box) => {
-            const { left, right, width } = box.getBoundingClientRect();
-            return width && (left < -1 || right > innerWidth + 1) && box.checkVisibility()
-                && !scrolls(box.parentElement);
-        })
-        .map((box) => box.outerHTML.slice(0, 120));
-}"""
 
 
 @contextmanager
@@ -99,6 +65,7 @@ class Reader:
         self.address = address
         self.context = browser.new_context(**{"viewport": LAPTOP} | context)
         self.context.set_default_timeout(PATIENCE * 1000)
+        self.context.add_init_script(path=Path(__file__).with_name("probes.js"))
         self.tab = self.context.new_page()
         self.errors = []
         self.outside_requests = []
@@ -125,18 +92,36 @@ class Reader:
 
     def settle(self):
         """Wait until every panel shows its finished figures for the present settings."""
-        self.tab.wait_for_function(_SETTLED)
+        self.tab.wait_for_function("probes.settled()")
         return self
 
     def shown(self):
         """For each panel, a string that changes when what is drawn in it changes."""
-        return self.settle().tab.evaluate(_SHOWN)
+        return self.settle().tab.evaluate("probes.shown()")
 
     def summary(self, panel):
         return self.settle().tab.locator(f"[data-panel={panel}] .mdreg-summary").inner_text()
 
     def control(self, name):
         return self.tab.locator(f"[data-control={name}]").first
+
+    def set(self, name, control, value):
+        """Move a control to a value, with the pointer or the keyboard."""
+        cell = self.control(name)
+        match control:
+            case Slider():
+                cell.locator("input").fill(f"{value:g}")
+            case Steps():
+                cell.locator("input").fill(str(control.values.index(value)))
+            case Choice():
+                cell.locator("select").select_option(value)
+            case Toggle():
+                cell.locator("input").set_checked(value)
+            case Several():
+                for box in cell.locator("input").all():
+                    box.set_checked(box.get_attribute("value") in value)
+            case Seed():
+                cell.locator("button").click()
 
     def press(self, text):
         self.tab.get_by_role("button", name=text, exact=True).first.click()
@@ -153,10 +138,10 @@ class Reader:
         return started.value.suggested_filename, started.value.path().read_bytes()
 
     def raw_maths(self):
-        return self.tab.evaluate(_RAW_MATHS)
+        return self.tab.evaluate("probes.rawMaths()")
 
     def overflowing(self):
-        return self.settle().tab.evaluate(_OVERFLOWING)
+        return self.settle().tab.evaluate("probes.overflowing()")
 
     def serious_axe_findings(self):
         from axe_playwright_python.sync_playwright import Axe

@@ -154,12 +154,10 @@ class _Artist:
         ):
             sign = -1 if value < base else 1
             end = base if np.isnan(value) else value + sign * margin
-            (x, y), (dx, dy) = (position, end)[order], (0, sign)[order]
-            x, y = np.r_[self.across(x), self.up(y)]
-            # A bar that reaches the edge of the figure keeps its number just inside its end.
-            if not 0.1 * (sign < 0) <= (x if bars.horizontal else y) <= 0.9:
-                x, y, dx, dy = np.clip(x, 0, 1), np.clip(y, 0, 1), -dx, -dy
-            self.drawing.labels.append(Label(x, y, text, theme.INK, dx, dy))
+            x, y = (end, position) if bars.horizontal else (position, end)
+            dx, dy = (sign, 0) if bars.horizontal else (0, sign)
+            label = Label(self.across(x)[0], self.up(y)[0], text, theme.INK, dx, dy)
+            self.drawing.labels.append(_kept_inside(label))
 
     def heatmap(self, heatmap: marks.Heatmap) -> None:
         rgba = colours.cell_colours(heatmap)
@@ -238,3 +236,11 @@ class _Artist:
 
 def _name(text: str, look: theme.Style, gap: float = 3.0) -> Label:
     return Label(0, 0, text, look.ink, gap=gap, bold=not look.pale)
+
+
+def _kept_inside(label: Label) -> Label:
+    """The number of a bar that reaches the edge of the figure moves inside the bar's end."""
+    if label.dx * (label.x - 0.5) + label.dy * (label.y - 0.5) < (0.4 if label.dx else 0.46):
+        return label
+    x, y = np.clip([label.x, label.y], 0, 1)
+    return replace(label, x=x, y=y, dx=-label.dx, dy=-label.dy)

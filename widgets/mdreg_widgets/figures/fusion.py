@@ -62,7 +62,7 @@ def mse_bars(mse: Mapping[str, float]) -> Figure:
         values,
         list(mse),
         horizontal=True,
-        thickness=0.5,
+        thickness=0.36,
         text=[number(value) for value in values],
     )
     return Figure(

@@ -45,7 +45,7 @@ _MARKERS = {
 }
 
 
-def render(rows: Sequence[Row], file_format: str) -> bytes:
+def render(rows: Sequence[Row], file_format: str, dpi: int = 150) -> bytes:
     """One sheet with the given rows of figures and tables, as "svg", "pdf" or "png"."""
     heights = [max(map(_inches_high, row)) for row in rows]
     width = max(5.4, 4.4 * max(map(len, rows)))
@@ -63,7 +63,7 @@ def render(rows: Sequence[Row], file_format: str) -> bytes:
                 else:
                     _table(axes, item)
         file = io.BytesIO()
-        sheet.savefig(file, format=file_format, dpi=150)
+        sheet.savefig(file, format=file_format, dpi=dpi)
     return file.getvalue()
 
 
@@ -146,8 +146,10 @@ def _keys(axes: Axes, drawing: Drawing) -> None:
     if drawing.legend:
         samples = [_shape(axes, shape) for _, shape in drawing.legend]
         names = [name for name, _ in drawing.legend]
-        below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.16)}
-        axes.legend(samples, names, ncols=2, frameon=False, **below)
+        below = (0.5, -0.16)
+        axes.legend(
+            samples, names, ncols=2, frameon=False, loc="upper center", bbox_to_anchor=below
+        )
         for sample in samples:
             sample.remove()
     for key in drawing.colour_keys:

@@ -35,10 +35,10 @@ def figure(
     shown = list(panel.controls)[:3] if panel.shown is None else panel.shown
     others = control_row((name for name in panel.controls if name not in shown), controls)
     drawer = f'<details class="mdreg-drawer"><summary>More controls</summary>{others}</details>'
+    foot = (drawer if others else "") + prose.export_buttons(panel.name)
     return (
         f'<div class="mdreg-main">{control_row(shown, controls)}{stage(panel, opening)}'
-        f'<div class="mdreg-foot">{drawer if others else ""}{prose.export_buttons(panel.name)}</div>'
-        f"{_caption(caption)}</div>{_tasks(tasks)}"
+        f'{_caption(caption)}<div class="mdreg-foot">{foot}</div></div>{_tasks(tasks)}'
     )
 
 

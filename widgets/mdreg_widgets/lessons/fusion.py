@@ -29,8 +29,8 @@ class World:
 
 @dataclass(frozen=True)
 class Weights(World):
-    w1: Annotated[float, Slider("Your weight on X₁", "w₁", *figures.WEIGHT_RANGE, 0.01)] = 1.0
-    w2: Annotated[float, Slider("Your weight on X₂", "w₂", *figures.WEIGHT_RANGE, 0.01)] = 0.6
+    w1: Annotated[float, Slider("Your weight on X₁", "w₁", *figures.WEIGHT_RANGE, 0.01)] = 0.2
+    w2: Annotated[float, Slider("Your weight on X₂", "w₂", *figures.WEIGHT_RANGE, 0.01)] = 0.9
 
 
 def weights_view(settings: Weights) -> Scene:
@@ -58,7 +58,8 @@ def weights_view(settings: Weights) -> Scene:
 
 def dependence_view(settings: World) -> Scene:
     # Just short of r = ±1, where the weights stop being unique and their curves would jump.
-    grid = np.linspace(*np.clip(settings.feasible, -0.999, 0.999), 81)
+    low, high = settings.feasible
+    grid = np.linspace(max(low, -0.999), min(high, 0.999), 81)
     worlds = [Correlations(settings.r1, settings.r2, r) for r in grid]
     curves = {method: np.array([_mse(world, method) for world in worlds]) for method in _METHODS}
     best_weights = np.array([world.weights("minimax") for world in worlds])

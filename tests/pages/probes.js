@@ -1,0 +1,50 @@
+// What the tests ask of a page in the browser.
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+window.probes = {
+  settled() {
+    const panels = all(".mdreg-panel");
+    const plots = all(".mdreg-plot").filter((plot) => plot.offsetWidth);
+    return (
+      panels.length > 0 &&
+      panels.every((panel) => panel.dataset.state === "ready") &&
+      plots.every((plot) => plot.layout?.width === Math.round(plot.getBoundingClientRect().width))
+    );
+  },
+
+  shown() {
+    const parts = ".scatterlayer path, .mdreg-under, .mdreg-over, .mdreg-tables, .empty p";
+    const describe = (part) =>
+      part.matches("path") ? part.getAttribute("d") + part.getAttribute("transform") : part.innerHTML;
+    return Object.fromEntries(
+      all(".mdreg-panel").map((panel) => [panel.dataset.panel, all(parts, panel).map(describe).join()]),
+    );
+  },
+
+  rawMaths() {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const found = all("mjx-merror").map((error) => error.title);
+    while (walker.nextNode()) {
+      const { data, parentElement } = walker.currentNode;
+      const prose = parentElement.closest(".mdreg, .jp-RenderedMarkdown");
+      const literal = parentElement.closest("pre, code, mjx-container");
+      if (prose && !literal && /\$|\\[a-z(\[]/.test(data)) found.push(data);
+    }
+    return found;
+  },
+
+  overflowing() {
+    const scrolls = (box) =>
+      box !== document.body &&
+      (getComputedStyle(box).overflowX !== "visible" || scrolls(box.parentElement));
+    const sticksOut = (box) => {
+      const { left, right, width } = box.getBoundingClientRect();
+      return width && (left < -1 || right > innerWidth + 1);
+    };
+    return all(".mdreg, .mdreg *, .jp-RenderedMarkdown *, .jupyter-widgets")
+      .filter((box) => !box.closest("mjx-assistive-mml")) // for screen readers only
+      .filter((box) => sticksOut(box) && box.checkVisibility() && !scrolls(box.parentElement))
+      .map((box) => box.outerHTML.slice(0, 200));
+  },
+};
