@@ -1,17 +1,25 @@
 """Users' files as arrays: tables here, clips of the GRID corpus in `grid`."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mdreg_widgets.files.features import encode
     from mdreg_widgets.files.reader import read_table
+    from mdreg_widgets.files.stacking import hide_cells, stack_tables
 
-__all__ = ["read_table"]
+__all__ = ["encode", "hide_cells", "read_table", "stack_tables"]
+
+_MODULES = {
+    "encode": "features",
+    "hide_cells": "stacking",
+    "read_table": "reader",
+    "stack_tables": "stacking",
+}
 
 
 def __getattr__(name: str) -> object:
-    # Only those who read a table pay for importing pandas.
-    if name == "read_table":
-        from mdreg_widgets.files.reader import read_table
-
-        return read_table
+    # Only those who work with a table pay for importing pandas.
+    if name in _MODULES:
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -27,7 +27,7 @@ _SENTINELS = (-9999, -999, -200, -99)
 class Column:
     """One column's distinct cells, sorted into gaps, numbers and words."""
 
-    def __init__(self, name: str, cells: "pd.Series[object]", missing: Collection[str]) -> None:
+    def __init__(self, name: str, cells: pd.Series, missing: Collection[str]) -> None:
         self.name, self._rows = name, cells.index
         self.gaps: set[str] = set()  # the marks that it uses
         self.words: list[int] = []  # positions among the distinct cells
@@ -97,7 +97,7 @@ class Column:
     def first(self, positions: Iterable[int]) -> tuple[str, int]:
         """The text and the row of the first cell that is one of these distinct cells."""
         at = min(positions)
-        return text_of(self._cells[at]), int(self._rows[np.argmax(self._codes == at)])
+        return text_of(self._cells[at]), int(self._rows[int(np.argmax(self._codes == at))])
 
     def numbers(self, file_marks: set[str]) -> NDArray[np.float64]:
         """The values, by the column's own decimal mark, or else by the file's."""

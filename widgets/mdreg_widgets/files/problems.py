@@ -36,6 +36,11 @@ def listed(texts: Sequence[object], most: int = 3) -> str:
     parts = [quoted(text) for text in texts[:most]]
     if len(texts) > most:
         parts.append(f"{len(texts) - most:,} more")
+    return joined(parts)
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Such as: a, b and c."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 

@@ -67,6 +67,7 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
         strays_are_gaps=options.get("strays_are_gaps", False),
     )
     frame.attrs = {"notes": notes + column_notes, "sheets": source.sheets}
+    frame.attrs["numbered"] = layout.header is None
     return frame
 
 
@@ -121,16 +122,12 @@ def _column_names(source: Source, layout: Layout, cells: pd.DataFrame) -> dict[i
     unnamed = [at for at in range(cells.shape[1]) if at >= len(header) or not header[at]]
     filled = {at: _is_filled(cells[[at]]) for at in unnamed}
     width = len(header) or Counter(map(len, source.head[layout.start :])).most_common(1)[0][0]
-    if (
-        len(header) > 1
-        and width in filled
-        and all(len(r) != width for r in source.head[layout.start :])
-    ):
-        if filled[width].any() and cells[0].is_unique:
-            header, width = ["row", *header], width + 1  # as R writes row names
+    is_short = len(header) > 1 and all(len(row) != width for row in source.head[layout.start :])
+    if is_short and width in filled and filled[width].any() and cells[0].is_unique:
+        header, width = ["row", *header], width + 1  # as R writes row names
     for at in unnamed:
         if at >= width and filled[at].any():
-            raise overflowing_row(int(cells.index[filled[at].argmax()]))
+            raise overflowing_row(int(cells.index[filled[at]][0]))
 
     names: dict[int, str] = {}
     taken: set[str] = set()

@@ -1,0 +1,27 @@
+"""A table as a CSV file that is safe to open in a spreadsheet."""
+
+import numpy as np
+import pandas as pd
+
+from mdreg_widgets.figures.to_csv import spreadsheet_text
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that would run as a formula gets an apostrophe."""
+    columns = [[_field(str(name)), *_fields(column)] for name, column in table.items()]
+    return "".join(",".join(row) + "\r\n" for row in zip(*columns, strict=True)).encode("utf-8-sig")
+
+
+def _fields(column: pd.Series) -> list[str]:
+    codes, distinct = pd.factorize(column)
+    if column.dtype.kind in "if":
+        texts = [repr(value).removesuffix(".0") for value in distinct.tolist()]
+    else:
+        texts = [_field(str(value)) for value in distinct.tolist()]
+    fields: list[str] = np.array([*texts, ""], dtype=object)[codes].tolist()
+    return fields
+
+
+def _field(text: str) -> str:
+    """Always quoted, so that it stays one cell where spreadsheets split at semicolons."""
+    return '"' + spreadsheet_text(text).replace('"', '""') + '"'
