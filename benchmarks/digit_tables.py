@@ -7,7 +7,7 @@ import numpy as np
 from mdreg_core.digits import HANDWRITING_SHARES, ROWS, load_view, run_experiment, split_rows
 from mdreg_widgets.files.grid.experiment import DOMAINS, prepare
 from mdreg_widgets.files.grid.features import load
-from mdreg_widgets.files.grid.table import PAPER_ACCURACY, row_cells
+from mdreg_widgets.files.grid.table import PAPER_ACCURACY
 
 SEEDS = range(10)
 VIEWS = ("pixels", "fourier")
@@ -21,7 +21,11 @@ def print_table(names, runs):
         scores = [[100 * run[row].accuracy for run in seeds] for seeds in runs.values()]
         cells = [f"{np.mean(s):.1f} ± {np.std(s, ddof=1) / len(s) ** 0.5:.1f}" for s in scores]
         print(
-            "|", " | ".join([*row_cells(row, names), *cells, str(PAPER_ACCURACY.get(row, ""))]), "|"
+            "|",
+            " | ".join(
+                [*row.domain_names(names), row.method, *cells, str(PAPER_ACCURACY.get(row, ""))]
+            ),
+            "|",
         )
     print(flush=True)
 

@@ -82,6 +82,11 @@ class Row(NamedTuple):
     inputs: tuple[int, ...]
     method: str = "minimax"
 
+    def domain_names(self, names: tuple[str, str]) -> tuple[str, str]:
+        """The table's "Training" and "Testing" cells, given the two domains' names."""
+        words = {(1,): names[0], (2,): names[1], BOTH: "both"}
+        return words[self.labels], words[self.inputs]
+
 
 BOTH = (1, 2)
 # In the paper's order: equation (14) twice, then equation (15) twice.

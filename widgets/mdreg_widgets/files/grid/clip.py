@@ -7,14 +7,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from mdreg_widgets.files.grid.features import LIPS_SHAPE
+from mdreg_widgets.files.grid.features import FLOOR_DB, LIPS_SHAPE
 
 FRAME_RATE = 25
 FRAMES = LIPS_SHAPE[0]
 SAMPLE_RATE = 5_000
 SAMPLES = FRAMES * SAMPLE_RATE // FRAME_RATE
 WINDOW, HOP = 128, 64
-FLOOR_DB = -60
 
 
 def decode(video: bytes, middle: float) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:

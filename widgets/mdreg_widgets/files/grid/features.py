@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 FORMAT_VERSION = 1
 LIPS_SHAPE = (8, 24, 40)  # frames, rows, columns
 SPECTROGRAM_SHAPE = (65, 24)  # frequencies, times
+FLOOR_DB = -60  # A spectrogram runs from this up to 0.
 MAX_UNPACKED_BYTES = 2_000_000_000  # The whole corpus unpacks to a fifth of this.
 
 
@@ -90,6 +91,8 @@ def _check(features: Features) -> None:
             raise ValueError(f"{name!r} has shape {array.shape}, not {shape}")
         if array.dtype.kind not in kinds:
             raise ValueError(f"{name!r} has the wrong type, {array.dtype}")
+    if not features.digit.size:
+        raise ValueError("it holds no clips")
     if not np.isin(features.digit, range(10)).all():
         raise ValueError("'digit' holds values outside 0 to 9")
     if not np.isfinite(features.spectrogram).all():

@@ -1,20 +1,11 @@
 """Table 1 as text, with the paper's figures beside it."""
 
-from mdreg_core.digits import TABLE_1, Row
+from mdreg_core.digits import TABLE_1
 from mdreg_widgets.files.grid.experiment import DOMAINS, TooFewClipsError, prepare
 from mdreg_widgets.files.grid.features import Features
 
 # Michaeli, Eldar and Sapiro's Table 1, in percent, on six speakers that training never saw.
 PAPER_ACCURACY = dict(zip(TABLE_1, (69.3, 52.0, 50.1, 44.6), strict=True))
-
-
-def row_cells(row: Row, names: tuple[str, str] = DOMAINS) -> tuple[str, str, str]:
-    """The domains with labels, the domains at the test, and the method."""
-    labels, inputs = (
-        names[domains[0] - 1] if len(domains) == 1 else "both"
-        for domains in (row.labels, row.inputs)
-    )
-    return labels, inputs, row.method
 
 
 def table(features: Features) -> str:
@@ -35,5 +26,6 @@ def table(features: Features) -> str:
     ]
     for row, outcome in experiment.run():
         accuracy = f"{100 * outcome.accuracy:.1f} ± {100 * outcome.stderr:.1f}"
-        lines.append(layout(*row_cells(row), accuracy, PAPER_ACCURACY.get(row, "")).rstrip())
+        cells = (*row.domain_names(DOMAINS), row.method, accuracy, PAPER_ACCURACY.get(row, ""))
+        lines.append(layout(*cells).rstrip())
     return "\n".join(lines)

@@ -1,0 +1,180 @@
+"""Lesson 8: the paper's Table 1 on handwritten digits, and on GRID features if there are any."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+
+from mdreg_core.digits import BOTH, FUSION, TABLE_1, Outcome, Row
+from mdreg_widgets import theme
+from mdreg_widgets.figures.digits import Bar, Column, accuracy_bars, confusion, examples
+from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, word
+from mdreg_widgets.lessons import digits_trials as trials
+from mdreg_widgets.lessons.digits_rows import (
+    BORROWED1,
+    BORROWED2,
+    EXAMPLES,
+    FUSED,
+    OWN1,
+    OWN2,
+    percent,
+    row_name,
+    row_style,
+    table_summary,
+)
+from mdreg_widgets.lessons.digits_speech import speech_panels
+from mdreg_widgets.lessons.digits_trials import Trial
+
+SPLITS = 5
+HEAVIEST = {"labels1": 300, "labels2": 300, "class1": "nonparametric", "class2": "spline"}
+COMPARED = {"borrowed": BORROWED2, "all-labels": Row(BOTH, (2,)), "fused": FUSED}
+
+
+@dataclass(frozen=True)
+class Comparison(Trial):
+    compare: Annotated[
+        str,
+        Choice(
+            "Compare with",
+            {
+                "borrowed": "view 1's labels, view 2 at test",
+                "all-labels": "all labels, view 2 at test",
+                "fused": "all labels, both views at test",
+            },
+        ),
+    ] = "borrowed"
+
+
+Draw = Callable[[dict[Row, Outcome], list[Row]], Scene]
+
+
+def _refined(trial: Trial, rows: Sequence[Row], draw: Draw) -> Iterator[Scene]:
+    """Draw every row at once, the slow ones roughly, and then make those exact one by one."""
+    if reason := trials.obstacle(trial):
+        yield Scene(summary=reason)
+        return
+    rows = [row for row in rows if trial.has_labels(row)]
+    rough = [row for row in rows if trials.is_slow(trial, row)]
+    outcomes = {row: trials.first_outcome(trial, row) for row in rows}
+    while rough:
+        scene = draw(outcomes, rough)
+        note = f"A first look, from {trials.ROUGH_PAIRS} of the pairs."
+        yield replace(scene, summary=f"{scene.summary} {note}", progress=1 / (1 + len(rough)))
+        row = rough.pop()
+        outcomes[row] = trials.outcome(trial, row)
+    yield draw(outcomes, rough)
+
+
+def table(trial: Trial) -> Iterator[Scene]:
+    rows = (*TABLE_1, FUSED)
+
+    def draw(outcomes: dict[Row, Outcome], rough: list[Row]) -> Scene:
+        bars = [
+            Bar(
+                row_name(row, trial.names),
+                row_style(row),
+                [outcomes[row]] if row in outcomes else [],
+                row in rough,
+            )
+            for row in rows
+        ]
+        columns = [
+            _column(trial.view1, trial.names[0], trial.seed, outcomes.get(BORROWED1)),
+            _column(trial.view2, trial.names[1], trial.seed, outcomes.get(BORROWED2)),
+        ]
+        truth = next(iter(outcomes.values())).truth[:EXAMPLES].tolist()
+        return Scene(
+            [
+                accuracy_bars("Labels from → tested on", bars),
+                examples("Read with the other view's labels", truth, columns),
+            ],
+            table_summary(outcomes, trial.names),
+            numbers={row_name(row, trial.names): o.accuracy for row, o in outcomes.items()},
+        )
+
+    return _refined(trial, rows, draw)
+
+
+def _column(view: str, name: str, seed: int, outcome: Outcome | None) -> Column:
+    """Pixels as the image that they are; any other view as a bar code of its features."""
+    x = trials.view(view)[0]
+    shown = x[trials.split(seed).test[:EXAMPLES]]
+    read_as = outcome.predicted[:EXAMPLES].tolist() if outcome else []
+    if view == "pixels":
+        return Column(name, list(shown.reshape(-1, 16, 15) / x.max()), 0.8, read_as)
+    ink = (shown - x.min(axis=0)) / np.ptp(x, axis=0)
+    return Column(name, list(ink[:, None, :]), 2.4, read_as)
+
+
+def mistakes(trial: Comparison) -> Iterator[Scene]:
+    rows = (OWN2, COMPARED[trial.compare])
+
+    def draw(outcomes: dict[Row, Outcome], rough: list[Row]) -> Scene:
+        figures, sentences, numbers = [], [], {}
+        for key, row in zip(("own", "compared"), rows, strict=True):
+            name = word(row_style(row), row_name(row, trial.names))
+            if row not in outcomes:
+                sentences.append(f"There are no labels for {name}.")
+                continue
+            counts = outcomes[row].confusion
+            swaps = np.triu(counts + counts.T, 1)
+            a, b = np.unravel_index(swaps.argmax(), swaps.shape)
+            wrong = counts.sum() - counts.trace()
+            figures.append(confusion(name, outcomes[row]))
+            sentences.append(
+                f"With {name}, {wrong} of {counts.sum()} digits are misread, and the commonest "
+                f"mix-up is {a} with {b} ({swaps[a, b]} times)."
+            )
+            numbers[key] = counts
+        return Scene(figures, " ".join(sentences), numbers=numbers)
+
+    return _refined(trial, rows, draw)
+
+
+def fusion(trial: Trial) -> Iterator[Scene]:
+    if reason := trials.obstacle(trial):
+        yield Scene(summary=reason)
+        return
+    if not trial.has_labels(FUSED):
+        yield Scene(summary="One view has no labels, so there is only one classifier to use.")
+        return
+    outcomes: dict[Row, list[Outcome]] = {row: [] for row in (*FUSION, OWN1, OWN2)}
+    steps = [(draw, row) for draw in range(SPLITS) for row in outcomes]
+    # Linear fits are quick enough to show a whole split at a time.
+    stride = len(outcomes) if trial.class1 == trial.class2 == "linear" else 1
+    for done, (draw, row) in enumerate(steps, 1):
+        outcomes[row].append(trials.outcome(replace(trial, seed=trial.seed + draw), row))
+        if done % stride == 0:
+            yield replace(_fusion_scene(trial, outcomes), progress=done / len(steps))
+
+
+def _fusion_scene(trial: Trial, outcomes: dict[Row, list[Outcome]]) -> Scene:
+    alone = {OWN1: f"{trial.names[0]} alone", OWN2: f"{trial.names[1]} alone"}
+    bars = [
+        Bar(alone.get(row, theme.style(row.method).name), row_style(row), list(found), absent="…")
+        for row, found in outcomes.items()
+    ]
+    scores = {bar.style: np.array([o.accuracy for o in bar.outcomes]) for bar in bars}
+    summary = "Fitting each method."
+    if splits := min(map(len, scores.values())):
+        mean = {style: percent(values.mean()) for style, values in scores.items()}
+        lead = scores["minimax"][:splits] - scores["average"][:splits]
+        summary = (
+            f"{word('minimax', 'Minimax')} reads {mean['minimax']} of the digits and the "
+            f"{word('average')} {mean['average']}; minimax is ahead in {np.sum(lead > 0)} and "
+            f"behind in {np.sum(lead < 0)} of {splits} random splits. "
+            f"The {word('plug-in')} formula reads {mean['plug-in']}."
+        )
+    return Scene(
+        [accuracy_bars("Both views at test time", bars, height=290)], summary, numbers=scores
+    )
+
+
+LESSON = Lesson(
+    "08_digits",
+    Panel("table", Trial, table, heaviest=HEAVIEST),
+    Panel("mistakes", Comparison, mistakes, shown=("view1", "view2", "compare"), heaviest=HEAVIEST),
+    Panel("fusion", Trial, fusion, heaviest=HEAVIEST),
+    *speech_panels(),
+)

@@ -1,0 +1,121 @@
+"""The digits page's settings, and the outcomes that its panels share."""
+
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Annotated
+
+from mdreg_core.classes import class_size
+from mdreg_core.digits import (
+    HANDWRITING_SHARES,
+    Outcome,
+    Row,
+    Split,
+    load_view,
+    run_experiment,
+    split_rows,
+)
+from mdreg_widgets.kit import Choice, Seed, Steps
+
+VIEW_NAMES = {
+    "pixels": "pixels",
+    "fourier": "Fourier",
+    "profiles": "profiles",
+    "karhunen-loeve": "Karhunen",
+    "zernike": "Zernike",
+    "morphology": "morphology",
+}
+VIEW_OPTIONS = {
+    "pixels": "240 pixels",
+    "fourier": "76 Fourier coefficients",
+    "profiles": "216 profile correlations",
+    "karhunen-loeve": "64 Karhunen–Loève scores",
+    "zernike": "47 Zernike moments",
+    "morphology": "6 morphological features",
+}
+CLASS_OPTIONS = {name: name for name in ("linear", "quadratic", "spline", "nonparametric")}
+LABEL_COUNTS = (0, 10, 20, 30, 50, 100, 200, 300)
+MAX_LIVE_COLUMNS = 1_000  # With more, one fit takes seconds.
+ROUGH_PAIRS = 100
+_MAX_REMEMBERED = 500
+
+
+@dataclass(frozen=True)
+class Trial:
+    labels1: Annotated[int, Steps("Labels in view 1", "L₁", LABEL_COUNTS)] = 50
+    labels2: Annotated[int, Steps("Labels in view 2", "L₂", LABEL_COUNTS)] = 50
+    pairs: Annotated[int, Steps("Unlabeled pairs", "U", (10, 30, 100, 300, 600, 900))] = 900
+    view1: Annotated[str, Choice("View 1", VIEW_OPTIONS)] = "pixels"
+    view2: Annotated[str, Choice("View 2", VIEW_OPTIONS)] = "fourier"
+    class1: Annotated[str, Choice("Class for view 1", CLASS_OPTIONS)] = "linear"
+    class2: Annotated[str, Choice("Class for view 2", CLASS_OPTIONS)] = "linear"
+    seed: Annotated[int, Seed()] = 0
+
+    @property
+    def names(self) -> tuple[str, str]:
+        if self.view1 == self.view2:
+            return "view 1", "view 2"
+        return VIEW_NAMES[self.view1], VIEW_NAMES[self.view2]
+
+    def has_labels(self, row: Row) -> bool:
+        return all((self.labels1, self.labels2)[domain - 1] for domain in row.labels)
+
+
+view = cache(load_view)
+# A plain dict, because a panel asks whether an outcome is known without waiting for it.
+_outcomes: dict[tuple[Trial, Row], Outcome] = {}
+
+
+@lru_cache(maxsize=16)
+def split(seed: int) -> Split:
+    return split_rows(view("pixels")[1], HANDWRITING_SHARES, seed)
+
+
+def obstacle(trial: Trial) -> str:
+    """Why there is nothing to show, or an empty string."""
+    if not trial.labels1 and not trial.labels2:
+        return "With no labels in either view there is nothing to fit: pairs never name a digit."
+    for labels, name, kind in (
+        (trial.labels1, trial.view1, trial.class1),
+        (trial.labels2, trial.view2, trial.class2),
+    ):
+        if labels and (size := class_size(kind, view(name)[0].shape[1])) > MAX_LIVE_COLUMNS:
+            return (
+                f"A {kind} class on {VIEW_OPTIONS[name]} has {size:,} columns, and this page fits "
+                f"{MAX_LIVE_COLUMNS:,} at most. Choose a smaller class, or a narrower view such "
+                f"as the {VIEW_OPTIONS['morphology']}."
+            )
+    return ""
+
+
+def outcome(trial: Trial, row: Row) -> Outcome:
+    key = trial, row = _needed(trial, row), row
+    if key not in _outcomes:
+        if len(_outcomes) >= _MAX_REMEMBERED:
+            del _outcomes[next(iter(_outcomes))]
+        (x1, digit), (x2, _) = view(trial.view1), view(trial.view2)
+        rows = split(trial.seed).first(trial.labels1, trial.labels2, trial.pairs)
+        _outcomes[key] = dict(
+            run_experiment(x1, x2, digit, rows, trial.class1, trial.class2, [row])
+        )[row]
+    return _outcomes[key]
+
+
+def is_slow(trial: Trial, row: Row) -> bool:
+    """Whether the row has yet to learn E[· | X] from many pairs, which takes more than a blink."""
+    learns = len(row.inputs) == 1 and row.labels != row.inputs
+    return learns and trial.pairs > ROUGH_PAIRS and (_needed(trial, row), row) not in _outcomes
+
+
+def first_outcome(trial: Trial, row: Row) -> Outcome:
+    """The outcome at once: from fewer pairs, if it is slow."""
+    return outcome(replace(trial, pairs=ROUGH_PAIRS) if is_slow(trial, row) else trial, row)
+
+
+def _needed(trial: Trial, row: Row) -> Trial:
+    """Only what the row depends on, so that moving L₁ leaves the rows of view 2's labels known."""
+    needed = Trial(**{name: getattr(trial, name) for name in Trial.__dataclass_fields__})
+    if 1 not in row.labels:
+        needed = replace(needed, labels1=0, class1="linear")
+    if 2 not in row.labels:
+        needed = replace(needed, labels2=0, class2="linear")
+    return needed
