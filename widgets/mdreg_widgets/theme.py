@@ -45,6 +45,7 @@ STYLES = {
     "domain2": Style("domain 2", "#936b00", DOTTED, "triangle-left"),
     "impute": Style("impute, then predict", "#b3243b", DOTTED, "x"),
     "oracle": Style("oracle", "#000000", DASHED, "star", 1.6),
+    "nature": Style("nature", "#a3221a", SOLID, "star", 2.5),
     "unlabeled": Style("unlabeled", "#9aa1a9", pale=True),
     "you": Style("you", INK),
     "neutral": Style("", MUTED, width=1.2),

@@ -1,12 +1,14 @@
 """Lesson 2: the weights that fuse two predictions, from three correlations."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 
 from mdreg_core.weights import Correlations, feasible_dependence
 from mdreg_widgets.figures import fusion as figures
+from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.kit import Lesson, Panel, Scene, Slider, number, word
 
 _METHODS = ("domain1", "domain2", "average", "sum", "minimax")
@@ -57,13 +59,7 @@ def weights_view(settings: Weights) -> Scene:
 
 
 def dependence_view(settings: World) -> Scene:
-    # Just short of r = ±1, where the weights stop being unique and their curves would jump.
-    low, high = settings.feasible
-    grid = np.linspace(max(low, -0.999), min(high, 0.999), 81)
-    worlds = [Correlations(settings.r1, settings.r2, r) for r in grid]
-    curves = {method: np.array([_mse(world, method) for world in worlds]) for method in _METHODS}
-    best_weights = np.array([world.weights("minimax") for world in worlds])
-
+    grid, curves, best_weights = _sweep(settings.r1, settings.r2)
     world = settings.correlations()
     mse = {method: _mse(world, method) for method in _METHODS}
     summary = (
@@ -81,6 +77,17 @@ def dependence_view(settings: World) -> Scene:
         feasible={"r": settings.feasible},
         numbers={"mse": mse, "weights": world.weights("minimax")},
     )
+
+
+@lru_cache(maxsize=1)  # dragging r moves along the same curves
+def _sweep(r1: float, r2: float) -> tuple[Floats, dict[str, Floats], Floats]:
+    """The feasible dependences, with each method's MSE and the minimax weights at each."""
+    low, high = feasible_dependence(r1, r2)
+    # Just short of r = ±1, where the weights stop being unique and their curves would jump.
+    grid = np.linspace(max(low, -0.999), min(high, 0.999), 81)
+    worlds = [Correlations(r1, r2, r) for r in grid]
+    curves = {method: np.array([_mse(world, method) for world in worlds]) for method in _METHODS}
+    return grid, curves, np.array([world.weights("minimax") for world in worlds])
 
 
 def _mse(world: Correlations, method: str) -> float:
