@@ -4,7 +4,7 @@ Declare a control with its alias and your own default, as in ``labels1: Labels1 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated, Generic, TypeVar
 
 from mdreg_core import Curve
 from mdreg_widgets.kit import Choice, Seed, Slider, Steps
@@ -61,3 +61,23 @@ def in_rounds(
         for key, curve in simulate(repeats, seed).items():
             curves[key] = curves[key].joined(curve) if seed else curve
         yield dict(curves), sum(rounds[: seed + 1]) / sum(rounds)
+
+
+class Rounds(Generic[Key]):
+    """``in_rounds`` that keeps its place: each iteration starts from the best curves so far.
+
+    Cache one, and a slider that the curves do not depend on will not send them back to round one.
+    """
+
+    def __init__(
+        self, simulate: Callable[[int, int], Mapping[Key, Curve]], rounds: Sequence[int]
+    ) -> None:
+        self._steps = in_rounds(simulate, rounds)
+        self._latest = next(self._steps)
+
+    def __iter__(self) -> Iterator[tuple[dict[Key, Curve], float]]:
+        yield (shown := self._latest)
+        while shown[1] < 1:
+            if shown is self._latest:
+                self._latest = next(self._steps)
+            yield (shown := self._latest)
