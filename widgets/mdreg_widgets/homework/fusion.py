@@ -1,0 +1,73 @@
+"""Exercise 1: equation (8)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mdreg_core import TrainingSets, fit
+from mdreg_core.arrays import Array
+from mdreg_widgets.homework.marking import Case, compare
+from mdreg_widgets.homework.planting import exact_sample, joined_rows_hint, signed
+
+_SIZES = 1500, 1700, 2300
+_TEST_ROWS = 40
+_TOLERANCE = 0.01  # wide enough for either divisor of a covariance, n or n − 1
+
+_BLOCKS = "Check which set each block of Γ comes from, and that X₁ comes first throughout."
+_MEANS = "It works when every mean is zero. Centre the features, at test time too, and Y."
+_SINGULAR = "A duplicated column makes Γ singular. The † in equation (8) is not an inverse."
+_NAIVE = {
+    "sum": "This adds the two domains' own fits, and so counts what they share twice. "
+    "The off-diagonal block of Γ is missing: which set shows it?",
+    "average": "This averages the two domains' own fits. Equation (8) solves one joint system.",
+    "domain1": "This is domain 1's own fit: domain 2 is never used.",
+}
+
+
+def cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield _case(rng, "features and a target of mean zero", (2, 3), _BLOCKS, centred=True)
+    yield _case(rng, "means that are not zero", (3, 2), _MEANS)
+    yield _case(rng, "one feature in each domain", (1, 1), "A 1×1 block is still a matrix.")
+    # Rounding can hide a singular matrix from a plain solver, so it gets several.
+    for _ in range(12):
+        yield _case(rng, "a duplicated column", (2, 2), _SINGULAR, duplicated=True)
+
+
+def _case(
+    rng: np.random.Generator,
+    about: str,
+    widths: tuple[int, int],
+    hint: str,
+    *,
+    centred: bool = False,
+    duplicated: bool = False,
+) -> Case:
+    width = sum(widths)
+    weights = rng.uniform(0.5, 1.5, width)
+    # Each feature, then Y, as a mix of one shared factor, the features' own noises and Y's.
+    loadings = np.column_stack([rng.uniform(0.7, 1.2, width), np.eye(width), np.zeros(width)])
+    loadings = np.vstack([loadings, weights @ loadings + np.eye(width + 2)[-1]])
+    mean = np.zeros(width + 1) if centred else 3 * signed(rng, width + 1)
+
+    def draw(rows: int) -> tuple[Array, Array, Array]:
+        sample = exact_sample(rng, rows, mean, loadings @ loadings.T)
+        return sample[:, : widths[0]], sample[:, widths[0] : -1], sample[:, -1]
+
+    (x1, _, y1), (_, x2, y2), (u1, u2, _), (t1, t2, _) = map(draw, (*_SIZES, _TEST_ROWS))
+    expected = mean[-1] + (np.hstack([t1, t2]) - mean[:-1]) @ weights
+    if duplicated:
+        x1, u1, t1 = (np.column_stack([x[:, 0], x]) for x in (x1, u1, t1))
+
+    def judge(predictions: Array) -> None:
+        sets = TrainingSets((x1, y1), (x2, y2), (u1, u2))
+        signatures = {text: fit(sets, method).predict(t1, t2) for method, text in _NAIVE.items()}
+        signatures["The slopes are right, but the mean of Y is missing."] = expected - mean[-1]
+        compare("the prediction", predictions, expected, _TOLERANCE, signatures, hint)
+
+    def hint_for_error(error: Exception) -> str:
+        singular = duplicated and isinstance(error, np.linalg.LinAlgError)
+        return _SINGULAR if singular else joined_rows_hint(error, _SIZES)
+
+    arguments = x1, y1, x2, y2, u1, u2, t1, t2
+    returns = {"the prediction": (_TEST_ROWS,)}
+    return Case(about, arguments, returns, judge, hint_for_error=hint_for_error)

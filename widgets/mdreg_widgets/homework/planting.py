@@ -1,0 +1,29 @@
+"""Samples whose moments are exact, so that every sound way to estimate them gives one answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mdreg_core.arrays import Array
+
+
+def exact_sample(rng: np.random.Generator, rows: int, mean: Array, covariance: Array) -> Array:
+    """Random rows with exactly this sample mean and covariance."""
+    draws = rng.standard_normal((rows, len(mean)))
+    white = np.sqrt(rows) * np.linalg.qr(draws - draws.mean(axis=0)).Q
+    return np.asarray(mean + white @ np.linalg.cholesky(covariance).T)
+
+
+def signed(rng: np.random.Generator, count: int) -> Array:
+    """Numbers of either sign, none of them near zero."""
+    return np.asarray(rng.uniform(1, 2, count) * rng.choice([-1, 1], count))
+
+
+def joined_rows_hint(error: Exception, sizes: Sequence[int]) -> str:
+    """An error that quotes the sizes of two sets comes from pairing their rows."""
+    if sum(str(size) in str(error) for size in sizes) < 2:
+        return ""
+    return (
+        "The three sets hold different examples, so their rows cannot be matched. "
+        "Take each expectation within one set."
+    )
