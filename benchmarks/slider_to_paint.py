@@ -2,9 +2,10 @@
 
     python benchmarks/slider_to_paint.py [PAGE ...]
 
-Both sides run the same view in the same server, and draw the same figures: the first result, where
-a view refines its answer. A move is an arrow key on the panel's first slider, each to a new value.
-The clock runs in the browser, from the key press to the end of the frame that shows the chart.
+The rival runs in stock Voilà. Both sides run the same view and draw the same figures: the first
+result, where a view refines its answer. A move is an arrow key on the panel's first slider, each
+to a new value. The clock runs in the browser, from the key press to the end of the frame that
+shows the chart.
 """
 
 import statistics
@@ -20,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from mdreg_widgets import course
 from mdreg_widgets.kit import Slider, Steps
-from pages.browser import Reader, launch_chromium, serve_lab
+from pages.browser import Reader, free_port, launch_chromium, serve, serve_lab
 from pages.notebook import NAMES
 
 MOVES = 6  # the first warms up and is not counted
@@ -41,7 +42,8 @@ START_CLOCK = """(box) => {
     const oldImage = box.querySelector(".jp-RenderedImage img");
     let start;
     addEventListener("keydown", (key) => (start = key.timeStamp), { capture: true, once: true });
-    window.elapsed = new Promise((resolve) => {
+    window.elapsed = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error("The chart did not change.")), 30000);
         const observer = new MutationObserver(async () => {
             const image = box.querySelector(".jp-RenderedImage img");
             const drawn = oldImage ? image && image !== oldImage : box.dataset.state !== "stale";
@@ -127,6 +129,7 @@ def time_kit(reader, name, lesson, page_cases):
 
 
 def time_baseline(reader, name, page_cases):
+    reader.tab.route("https://**", lambda route: route.abort())  # the stock template's icon font
     reader.tab.goto(f"{reader.address}/voila/render/{name}.ipynb")
     for index, case in enumerate(page_cases):
         box = reader.tab.locator(".widget-interact").nth(index)
@@ -146,7 +149,9 @@ def main(names):
             write_baseline(Path(folder), name, page_cases)
         with (
             serve_lab() as ours,
-            serve_lab("--notebooks", folder) as theirs,
+            serve(
+                "voila", folder, "--no-browser", "--Voila.ip=127.0.0.1", f"--port={free_port()}"
+            ) as theirs,
             launch_chromium() as b,
         ):
             kit, baseline = Reader(b, ours), Reader(b, theirs)

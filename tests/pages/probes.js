@@ -14,9 +14,13 @@ window.probes = {
   },
 
   shown() {
-    const parts = ".scatterlayer path, .mdreg-under, .mdreg-over, .mdreg-tables, .empty p";
-    const describe = (part) =>
-      part.matches("path") ? part.getAttribute("d") + part.getAttribute("transform") : part.innerHTML;
+    const parts =
+      ".scatterlayer path, .mdreg-under, .mdreg-over, .mdreg-grips, .mdreg-tables, .empty p";
+    const describe = (part) => {
+      if (part.matches("path")) return part.getAttribute("d") + part.getAttribute("transform");
+      if (!part.matches(".mdreg-grips")) return part.innerHTML;
+      return [...part.children].map(({ style }) => style.left + style.top).join();
+    };
     return Object.fromEntries(
       all(".mdreg-panel").map((panel) => [panel.dataset.panel, all(parts, panel).map(describe).join()]),
     );

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from inspect import cleandoc
+from string import ascii_uppercase
 from typing import Any
 
 import mistune
@@ -94,7 +95,8 @@ def task(source: Task, index: int, group: str, texts: Mapping[str, str]) -> str:
 def prediction(source: Prediction, group: str, texts: Mapping[str, str]) -> str:
     options = "".join(
         f"<label{' data-correct' * (index == source.correct)}>"
-        f'<input type="radio" name="{group}"><span>{_inline(option)}</span></label>'
+        f'<input type="radio" name="{group}"><b>{ascii_uppercase[index]}</b>'
+        f"<span>{_inline(option)}</span></label>"
         for index, option in enumerate(source.options)
     )
     show = button("show", "Show it in the figure", texts) if texts else ""

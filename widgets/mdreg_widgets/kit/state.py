@@ -31,7 +31,7 @@ class State:
             control = self.controls[name]
             try:
                 self.values[name] = control.parse(text)
-            except ValueError:
+            except (ValueError, RecursionError):  # the second from deeply nested JSON
                 self.values[name] = self.defaults[name]
                 notices.append(
                     f"“{control.label}” cannot be “{text[:_LONGEST_QUOTE]}”, "
