@@ -101,6 +101,8 @@ def _serve(arguments: argparse.Namespace) -> None:
         load(arguments.grid)
         os.environ["MDREG_LAB_GRID"] = str(arguments.grid.resolve())
 
+    # This optional checker of address formats takes as long to import as all the rest.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from mdreg_widgets.server.app import serve
 
     serve(

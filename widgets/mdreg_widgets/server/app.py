@@ -179,6 +179,11 @@ def _cancel_on_signals() -> None:
     """Make `kill` and a closed terminal end the kernels too, as Ctrl-C does."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
+
+    def stop() -> None:
+        if not task.cancelling():  # A second Ctrl-C must not interrupt the clearing up.
+            task.cancel()
+
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(task.cancel))
+            signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(stop))

@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from jupyter_server.auth.decorator import allow_unauthenticated
 from tornado import web
 from voila.handler import BaseVoilaHandler, VoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
@@ -63,6 +64,6 @@ class RefusalHandler(BaseVoilaHandler):  # type: ignore[misc]
         super().initialize(**kwargs)
         self.status = status
 
-    async def prepare(self) -> None:
-        await super().prepare()
+    @allow_unauthenticated
+    def get(self) -> None:
         raise web.HTTPError(self.status)

@@ -1,5 +1,6 @@
 """One kernel for each open page: how it starts, how many there may be, and when it ends."""
 
+import asyncio
 import math
 import sys
 import time
@@ -88,11 +89,18 @@ class SeatedKernelManager(AsyncMappingKernelManager):
         # The seat goes first: its owner is probably asking for the next lesson already.
         self._free_seat(kernel_id)
         # A page's kernel has nothing to save, and a tidy exit would cost the class CPU.
-        await super().shutdown_kernel(kernel_id, now=True, restart=restart)
+        await super().shutdown_kernel(kernel_id, now=True, restart=restart)  # type: ignore[no-untyped-call]
+
+    async def shutdown_all(self, now: bool = False) -> None:  # type: ignore[override]
+        """Jupyter's own gives up at the first kernel that is still starting."""
+        while pending := [task for task in self._pending_kernels.values() if not task.done()]:
+            await asyncio.wait(pending)
+        endings = map(self.shutdown_kernel, self.list_kernel_ids())
+        await asyncio.gather(*endings, return_exceptions=True)
 
     def remove_kernel(self, kernel_id: str) -> Any:
         self._free_seat(kernel_id)
-        return super().remove_kernel(kernel_id)  # type: ignore[no-untyped-call]
+        return super().remove_kernel(kernel_id)
 
     def _seat(self, kernel_id: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.kernel_id == kernel_id), None)
