@@ -48,3 +48,14 @@ def solve_gram(gram: Array, cross: Array) -> Array:
     """Γ† · cross: the coefficients of a projection, as in equations (2) and (8)."""
     root = inverse_root(gram)
     return root @ (root.mT @ cross)
+
+
+def total(values: Array) -> Array:
+    """The sum over the last axis but one. On small batched matrices this is quicker than `sum`."""
+    return np.einsum("...ij->...j", values)  # type: ignore[no-any-return]
+
+
+def softmax(logs: Array) -> Array:
+    """Weights along the last axis, from their logarithms."""
+    weights = np.exp(logs - logs.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

@@ -51,25 +51,46 @@ class Splines:
     """A cubic spline in each feature, with knots at its quantiles; flat beyond the data."""
 
     def __init__(self, sample: Array, pieces: int) -> None:
-        from scipy.interpolate import BSpline
-
         # Levels crowd towards 0 and 1, where quantiles lie far apart.
         levels = (1 - np.cos(np.linspace(0, np.pi, pieces + 1))) / 2
-        self.splines = {}
+        self.knots: dict[int, Array] = {}
         for feature, column in enumerate(sample.T):
             if len(np.unique(column)) > 2:
-                knots = np.unique(np.quantile(column, levels).round(9))
-                padded = np.pad(knots, 3, mode="edge")
-                self.splines[feature] = BSpline(padded, _cosines(len(knots) + 2), 3)
-        self.width = sum(spline.c.shape[1] for spline in self.splines.values())
+                knots = np.quantile(column, levels)
+                self.knots[feature] = knots[np.diff(knots, prepend=-np.inf) > 1e-9]
+        self.width = sum(len(knots) + 1 for knots in self.knots.values())
 
     @staticmethod
     def size(features: int, pieces: int) -> int:
         return features * (pieces + 2)
 
     def __call__(self, z: Array) -> Array:
-        columns = [f(z[:, i].clip(f.t[0], f.t[-1])) for i, f in self.splines.items()]
-        return np.hstack([z[:, :0], *columns])
+        columns = [_cosines(len(t) + 2).T @ b_splines(z[:, i], t) for i, t in self.knots.items()]
+        return np.vstack([z.T[:0], *columns]).T
+
+
+def b_splines(x: Array, knots: Array) -> Array:
+    """The cubic B-splines at x, one a row, by de Boor's recursion.
+
+    scipy has them too, but importing it would cost each student's kernel a second and 40 MB.
+    """
+    x = x.clip(knots[0], knots[-1])
+    piece = np.searchsorted(knots[1:-1], x, side="right")
+    padded = np.concatenate([knots[[0, 0]], knots, knots[[-1, -1]]])
+    left, right = (
+        [x - padded[piece + 2 - i] for i in range(3)],
+        [padded[piece + 3 + i] - x for i in range(3)],
+    )
+    values = [np.ones_like(x)]
+    for degree in (1, 2, 3):
+        shares = [value / (right[i] + left[degree - 1 - i]) for i, value in enumerate(values)]
+        values = [right[i] * share for i, share in enumerate(shares)] + [np.zeros_like(x)]
+        for i, share in enumerate(shares):
+            values[i + 1] += left[degree - 1 - i] * share
+    splines = np.zeros((len(knots) + 2, len(x)))
+    for i, value in enumerate(values):
+        splines[piece + i, np.arange(len(x))] = value
+    return splines
 
 
 def _cosines(count: int) -> Array:
@@ -96,8 +117,7 @@ class Bumps:
         exponent -= np.einsum("ij,ij->i", z, z)[:, None] / 2
         exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2
         exponent *= 1.5 / z.shape[1]
-        np.exp(exponent.clip(-50, 0, out=exponent), out=exponent)
-        return exponent
+        return np.asarray(np.exp(exponent.clip(-50, 0, out=exponent), out=exponent))
 
     def __call__(self, z: Array) -> Array:
         return self._kernel(z) @ self.mixing

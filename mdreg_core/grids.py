@@ -32,7 +32,10 @@ class Grid:
     def around(cls, first: Function, centre: Function, spread: float) -> "Grid":
         """The grid of X₁ = first(N) and X₂ = centre(N) + spread·N′, for independent normals."""
         step = float(np.clip(spread / 6, 0.02, 0.1)) if spread else 0.05
-        n: Array = step * np.arange(-round(REACH / step), round(REACH / step) + 1)[:, None]
+        n = (
+            step
+            * np.arange(-round(REACH / step), round(REACH / step) + 1, dtype=np.float64)[:, None]
+        )
         if not spread:
             return cls.of(
                 first(n).ravel(), centre(n).round(12).ravel(), np.exp(-(n**2) / 2).ravel()

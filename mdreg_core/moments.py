@@ -51,6 +51,30 @@ class PairMoments:
         return PairMoments(self.count, mean, covariance, self.curved[keep], self.width1 * keep1)
 
     @cached_property
+    def views(self) -> list[tuple[slice, Array, Array]]:
+        """For domain 1, domain 2 and both: the columns shown, the regression of all the columns on
+        them, and the covariance of what that regression misses."""
+        width = len(self.curved)
+        # With about as few pairs as columns, an unshrunk regression would be mostly noise.
+        ridge_term = width**2 / (self.count * (self.count + width)) + 1e-9
+        gram = self.covariance + ridge_term * np.eye(width)
+        views = []
+        for shown in self.columns:
+            guess = np.linalg.solve(gram[..., shown, shown], gram[..., shown, :])
+            views.append((shown, guess, gram - gram[..., shown] @ guess))
+        return [*views, (slice(None), np.eye(width), np.zeros((width, width)))]
+
+    @cached_property
+    def shared_directions(self) -> Array:
+        """The canonical directions, stretched by (1 + r)² for canonical correlation r."""
+        whitener = np.zeros_like(self.covariance)
+        for own in self.columns:
+            values, vectors = np.linalg.eigh(self.covariance[..., own, own])
+            whitener[..., own, own] = vectors / np.sqrt(values + 0.1)[..., None, :]
+        whitened = whitener.mT @ self.covariance @ whitener
+        return np.asarray(whitener @ whitened @ whitened)
+
+    @cached_property
     def canonical_correlations(self) -> Array:
         """The correlations of the directions that 𝒜 and ℬ share most, largest first."""
         a, b = self.columns
@@ -94,10 +118,17 @@ class Problem:
         return Labeled(x, np.concatenate([own.y, both.y], axis=-2))
 
     @property
+    def sets(self) -> list[Labeled]:
+        return [*self.labeled, *([self.labeled_pairs] if self.labeled_pairs else [])]
+
+    @cached_property
+    def targets(self) -> Array:
+        """All the labels, each once."""
+        return np.concatenate([labeled.y for labeled in self.sets], axis=-2)
+
+    @property
     def target_mean(self) -> Array:
-        """The mean of all labels, each counted once."""
-        targets = [s.y for s in (*self.labeled, self.labeled_pairs) if s is not None]
-        return np.asarray(np.concatenate(targets, axis=-2).mean(axis=-2, keepdims=True))
+        return np.asarray(self.targets.mean(axis=-2, keepdims=True))
 
     @cached_property
     def ridge_fits(self) -> dict[int, RidgeFit]:

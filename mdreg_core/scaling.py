@@ -27,13 +27,13 @@ class Scaler:
 
         count = sum(len(x) for x in arrays)
         origin = next(blocks())[0].astype(float)
-        mean = origin + sum(np.ones(len(x)) @ (x - origin) for x in blocks()) / count
+        mean = origin + sum(np.ones(len(x)) @ _deviations(x, origin) for x in blocks()) / count
         # Dividing by a typical size first keeps the squares of extreme units finite.
         size = np.maximum(np.abs(mean), np.abs(next(blocks())).max(axis=0))
         size[size == 0] = 1.0
         squares = np.zeros(len(mean))
         for x in blocks():
-            deviations = x - mean
+            deviations = _deviations(x, mean)
             deviations /= size
             squares += np.einsum("ij,ij->j", deviations, deviations)
         spread = size * np.sqrt(squares / count)
@@ -45,10 +45,15 @@ class Scaler:
         return Scaler(self.mean, np.where(self.spread > 0, typical, 0.0))
 
     def __call__(self, x: Array) -> Array:
-        scaled = x - self.mean
+        scaled = _deviations(x, self.mean)
         scaled *= reciprocal(self.spread)
         return scaled
 
     def restore(self, scaled: Array) -> Array:
         """Back to the original units."""
         return self.mean + self.spread * scaled
+
+
+def _deviations(x: Array, centre: Array) -> Array:
+    # numpy loops slowly over short rows, so narrow tables are laid out by column.
+    return np.subtract(x, centre, order="F" if x.shape[-1] < 16 else "K")  # type: ignore[no-any-return]

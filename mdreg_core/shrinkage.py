@@ -1,36 +1,96 @@
-"""Theorem 1 with few labels: the posterior mean of ρ* = P_𝒞 Y."""
+"""Theorem 1 with few labels: the posterior mean of ρ* = P_𝒞 Y.
+
+Equation (8) multiplies label noise by up to 1/(1 − r), for each canonical correlation r. Gaussian
+priors on the coefficients tame that. A few shapes of prior, each at a few scales, are averaged by
+their evidence, so there is nothing to tune and no optimiser. As labels grow, every one of them
+gives ρ*.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, inverse_root
-from .moments import Problem, Solution
+from .arrays import Array, reciprocal, softmax, total
+from .likelihood import Likelihood
+from .moments import PairMoments, Problem, Solution
 
-SCALES = np.geomspace(0.01, 2, 6)
+# The prior's E‖ρ‖² / Var Y. The last allows a signal in the difference of near-duplicate columns.
+SCALES = np.array([0.03, 0.1, 0.35, 1.3, 5, 1e4])
+LOG_HYPERPRIOR = np.array([0, 0, 0, 0, 0, -20])
+# Below 1, this softens the evidence, since no real noise is exactly Gaussian.
+TEMPERING = 0.8
+# The weight of a second fit, whose prior favours the columns that the first found useful.
+SPARSE_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """The posterior under one shape of prior, at every scale."""
+
+    directions: Array  # (..., columns, columns), along which it is independent
+    information: Array  # (..., directions, outputs)
+    variances: Array  # (..., directions, scales)
+    log_evidence: Array  # (..., scales)
 
 
 def posterior_mean(problem: Problem) -> Solution:
+    """The default estimate of ρ*."""
+    pairs, mean = problem.pairs, problem.target_mean
+    variance = ((problem.targets - mean) ** 2).mean(axis=(-2, -1), keepdims=True)
+    spread = np.sqrt(variance) + (variance == 0)
+    likelihood = Likelihood.of(problem, mean, spread)
+
+    posteriors = [_posterior(likelihood, pairs, root) for root in _shapes(problem, likelihood)]
+    dense, size = _average(posteriors)
+    sparse, _ = _average([_posterior(likelihood, pairs, size * np.eye(size.shape[-2]))])
+    slopes = (1 - SPARSE_SHARE) * dense + SPARSE_SHARE * sparse
+    intercept = likelihood.y_mean - likelihood.x_mean @ slopes
+    return Solution(mean + spread * intercept, spread * slopes)
+
+
+def _shapes(problem: Problem, likelihood: Likelihood) -> Iterator[Array]:
+    """Square roots of the priors' covariances."""
     pairs = problem.pairs
-    width = len(pairs.curved)
-    gram = (pairs.count * pairs.covariance + 1e-1 * np.eye(width)) / pairs.count
-    sets = [*zip(problem.labeled, pairs.columns, strict=True)]
-    if problem.labeled_pairs is not None:
-        sets.append((problem.labeled_pairs, slice(None)))
-    sets = [(s, own) for s, own in sets if s.count]
-    moments: Array = np.zeros(())
-    for s, own in sets:
-        root = inverse_root(gram[..., own, own])
-        design = (s.x - pairs.mean[..., own]) @ (root @ (root.mT @ gram[..., own, :]))
-        block = np.concatenate([np.ones_like(s.y[..., :1]), design, s.y], axis=-1)
-        moments = moments + block.mT @ block / 0.5
-    means = moments[..., :1, 1:] / moments[..., :1, :1]
-    centred = moments[..., 1:, 1:] - moments[..., 1:, :1] @ means
-    values, vectors = np.linalg.eigh(centred[..., :width, :width])
-    loadings = vectors.mT @ centred[..., :width, width:]
-    prior = SCALES / max(width, 1)
-    variance = prior / (1 + values[..., None] * prior)
-    fit = (loadings**2).sum(axis=-1, keepdims=True) * variance
-    evidence = (fit + loadings.shape[-1] * np.log(variance / prior)).sum(axis=-2) / 2
-    weights = np.exp(evidence - evidence.max(axis=-1, keepdims=True))
-    weights /= weights.sum(axis=-1, keepdims=True)
-    slopes = vectors @ (variance @ weights[..., None] * loadings)
-    return Solution(means[..., width:] - (means[..., :width] + pairs.mean) @ slopes, slopes)
+    yield np.eye(len(pairs.curved))  # Signal spread over the features,
+    yield pairs.covariance  # or where they vary most,
+    if 0 < pairs.width1 < len(pairs.curved):
+        yield pairs.shared_directions  # or in what the domains share,
+        if all(labeled.count for labeled in problem.labeled):
+            first_is_better = likelihood.noises[0] < likelihood.noises[1]
+            better = first_is_better == (np.arange(len(pairs.curved)) < pairs.width1)
+            # or mostly in the better domain,
+            yield np.where(better, 1, 0.04)[..., None] * np.eye(len(pairs.curved))
+    if pairs.curved.any():
+        yield np.diag(np.where(pairs.curved, 0.1, 1))  # or nearly straight.
+
+
+def _posterior(likelihood: Likelihood, pairs: PairMoments, root: Array) -> Posterior:
+    power = np.einsum("...ij,...ij->...", root, pairs.covariance @ root)
+    root = root * np.sqrt(reciprocal(power))[..., None, None]
+    values, vectors = np.linalg.eigh(root.mT @ likelihood.precision @ root)
+    directions = root @ vectors
+    information = directions.mT @ likelihood.information
+    variances = 1 / (1 / SCALES + values[..., None].clip(0))
+
+    outputs = information.shape[-1]
+    energy = information @ information.mT / outputs
+    fit = np.einsum("...ii->...i", energy)[..., None] * variances + np.log(variances / SCALES)
+    missed = []
+    for unseen in likelihood.missed:  # E[βᵀMβ], from the posterior's mean and its spread
+        form = directions.mT @ unseen @ directions
+        pull = (form * energy) @ variances + np.einsum("...ii->...i", form)[..., None]
+        missed.append(total(pull * variances))
+    log_evidence = outputs * (TEMPERING * total(fit) / 2 + likelihood.noise_fit(missed))
+    return Posterior(directions, information, variances, log_evidence + LOG_HYPERPRIOR)
+
+
+def _average(posteriors: list[Posterior]) -> tuple[Array, Array]:
+    """The mean of the coefficients, and each one's root mean square, over all priors."""
+    weights = softmax(np.concatenate([p.log_evidence for p in posteriors], axis=-1))[..., None]
+    mean, variance = 0.0, 0.0
+    for p, weight in zip(posteriors, np.split(weights, len(posteriors), axis=-2), strict=True):
+        shrinkage = p.variances @ weight
+        mean = mean + p.directions @ (shrinkage * p.information)
+        variance = variance + p.directions**2 @ shrinkage
+    return np.asarray(mean), np.sqrt(variance + np.mean(np.square(mean), axis=-1, keepdims=True))

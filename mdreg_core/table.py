@@ -34,6 +34,13 @@ def split_table(x1: Array, x2: Array, y: Array) -> TrainingSets:
     )
 
 
+def deal_folds(gaps: NDArray[np.bool_], folds: int, seed: int | None = 0) -> NDArray[np.intp]:
+    """Each row's fold. Rows with the same gaps, and so of the same set, are spread evenly."""
+    shuffle = np.random.default_rng(seed).permutation(len(gaps))
+    order = np.lexsort([shuffle, *np.packbits(gaps, axis=1, bitorder="little").T])
+    return np.argsort(order) % folds
+
+
 def predict_rows(model: Model, x1: Array, x2: Array) -> Array:
     """Theorem 1 for rows with both domains, Theorem 2 for rows with one, the mean for the rest."""
     has1, has2 = present(x1), present(x2)

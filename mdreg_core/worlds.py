@@ -141,7 +141,10 @@ class World:
 def _normals(seed: tuple[int, ...], count: int, repeats: int, width: int) -> Array:
     check_count("The number of examples", count, 0, MAX_DRAWS // (repeats * width))
     generator = np.random.Generator(np.random.SFC64(seed))
-    return generator.standard_normal((count, repeats, width)).swapaxes(0, 1)
+    # Drawn example by example, so that samples are nested; stored by column, for speed.
+    return np.ascontiguousarray(generator.standard_normal((count, repeats, width)).T).transpose(
+        1, 2, 0
+    )
 
 
 @lru_cache(maxsize=32)

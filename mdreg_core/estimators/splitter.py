@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import BaseCrossValidator
-from sklearn.utils import check_random_state
 
 from ..checks import check_count, check_same
+from ..table import deal_folds
 from .gaps import missing
 
 
 class SetKFold(BaseCrossValidator):  # type: ignore[misc]
     """Shuffled K-fold, stratified by which cells of a row are missing, and so by set."""
 
-    def __init__(self, n_splits: int = 5, random_state: Any = 0) -> None:
+    def __init__(self, n_splits: int = 5, random_state: int | None = 0) -> None:
         self.n_splits = n_splits
         self.random_state = random_state
 
@@ -31,10 +31,6 @@ class SetKFold(BaseCrossValidator):  # type: ignore[misc]
         gaps, unlabeled = missing(X), missing(y)
         check_same("rows", {"X": len(gaps), "y": len(unlabeled)})
         check_count("n_splits", self.n_splits, 2, len(gaps))
-        shuffle = check_random_state(self.random_state).permutation(len(gaps))
-        patterns = np.packbits(np.column_stack([gaps, unlabeled]), axis=1, bitorder="little")
-        # Rows of one kind become neighbours, and are then dealt out like cards.
-        order = np.lexsort([shuffle, *patterns.T])
-        fold = np.argsort(order) % self.n_splits
+        fold = deal_folds(np.column_stack([gaps, unlabeled]), self.n_splits, self.random_state)
         for k in range(self.n_splits):
             yield np.flatnonzero(fold != k), np.flatnonzero(fold == k)
