@@ -110,9 +110,9 @@ def _intervals(
     for row, (method, each) in enumerate(estimates.items()):
         marks.append(Points([each.value], [row], method, size=9, x_error=[2 * each.stderr]))
         if each.value > high:
-            marks.append(Text(high, row, f"{amount(each.value)} →", method, "nw"))
+            marks.append(Text(high, row, f"{amount(each.value)} →", method, "w"))
         elif each.value < low:
-            marks.append(Text(low, row, f"← {amount(each.value)}", method, "ne"))
+            marks.append(Text(low, row, f"← {amount(each.value)}", method, "e"))
     names = [theme.style(method).name for method in estimates]
     return Figure(
         title,
@@ -160,7 +160,10 @@ def against_truth(
         "Predicted against hidden label",
         _axis("hidden label", *ends),
         _axis("prediction", *ends),
-        [Line(ends, ends, "oracle"), Points(truth, predicted, style, size=5, opacity=0.5)],
+        [
+            Line(ends, ends, "oracle"),
+            Points(truth, predicted, style, size=5, opacity=0.5, marker="circle"),
+        ],
         basis="estimated",
         height=215,
     )
@@ -217,4 +220,5 @@ def _cell(value: object) -> str:
         return value if len(value) <= 16 else f"{value[:15]}…"
     if not isinstance(value, int | float | np.number) or not np.isfinite(value):
         return ""
-    return number(float(value), 0) if float(value) % 1 == 0 else amount(float(value), 4)
+    size = float(value)
+    return number(size, 0) if 1e3 <= abs(size) < 1e12 else f"{size:z.4g}".replace("-", "−")

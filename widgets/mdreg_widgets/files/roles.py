@@ -39,9 +39,10 @@ def reason_to_leave_out(column: pd.Series) -> str:
         return "always the same"
     if _IDENTIFIER.search(name) and 2 * distinct > len(values):
         return "an identifier"
-    if values.dtype.kind in "if":
-        steps = np.diff(np.sort(values.to_numpy()))
-        counts_rows = len(values) == len(column) >= 10 and np.mean(steps == 1) > 0.9
+    if values.dtype.kind == "f":
+        return ""
+    if values.dtype.kind == "i":
+        counts_rows = len(values) >= 10 and np.mean(np.diff(np.sort(values)) == 1) > 0.9
         return "an identifier" if counts_rows else ""
     if all(_DATE.match(text) for text in values.head(20)):
         return "dates or times"

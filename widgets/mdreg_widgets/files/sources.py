@@ -6,6 +6,7 @@ import io
 import re
 import warnings
 import zipfile
+import zlib
 from collections.abc import Collection
 from itertools import islice
 from typing import IO, cast
@@ -163,7 +164,7 @@ class Workbook:
                 )
             found = _main_sheet(book, self.sheets if sheet is None else [sheet])
             self._rows = cast(list[list[object]], found.to_python(skip_empty_area=False))
-        except (zipfile.BadZipFile, CalamineError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError) as error:
             raise TableError(
                 "This is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV."
             ) from error

@@ -33,13 +33,12 @@ def about_sets(study: Study, settings: SetSettings) -> str:
     if study.split and study.split.labels != (settings.labels1, settings.labels2):
         said.append(f"This table can spare {max(study.split.labels):,} labels a domain at most.")
     unused = [
-        f"{counts[kind]:,} with {what}"
+        f"{counted(counts[kind], 'row')} with {what}"
         for kind, what in ((ONE_DOMAIN, "one domain and no label"), (NO_DOMAIN, "neither domain"))
         if counts[kind]
     ]
     if unused:
-        total = counted(counts[ONE_DOMAIN] + counts[NO_DOMAIN], "row")
-        said.append(f"Not used for learning, but still predicted: {total} ({joined(unused)}).")
+        said.append(f"Nothing can be learned from {joined(unused)}.")
     else:
         said.append("Every row is used.")
     if partial := study.partial_rows:

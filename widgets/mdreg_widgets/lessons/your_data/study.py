@@ -140,7 +140,9 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
     target, name = table[roles.target].dropna(), quoted(roles.target)
     for domain, names in enumerate((roles.domain1, roles.domain2), 1):
         if not names:
-            raise TableError(f"Domain {domain} has no column. Give it one in the list of columns.")
+            raise TableError(
+                f"Domain {domain} has no column. Give it one below, or add the file that has it."
+            )
     if target.nunique() < 2:
         raise TableError(
             f"{name} {'never varies' if len(target) else 'is empty'}. Choose another target."

@@ -43,10 +43,9 @@ class Workspace:
                 raise TableError(
                     f"The table has {table.shape[1]:,} columns; this page takes {MAX_COLUMNS:,}."
                 )
-            if table.shape[1] < 3:
+            if table.shape[1] == 1:
                 raise TableError(
-                    f"Found only {' and '.join(map(quoted, table.columns))}. A table needs three "
-                    "columns at least: a target and one for each domain.",
+                    f"Found only one column, {quoted(table.columns[0])}. Choose the separator.",
                     option="separator",
                 )
         except TableError as error:

@@ -1,0 +1,62 @@
+"""Stacking files, hiding cells, encoding categories and writing a table."""
+
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mdreg_widgets.files import encode, hide_cells, stack_tables
+from mdreg_widgets.files.reader import parse_table
+from mdreg_widgets.files.writer import to_csv
+
+NAN = np.nan
+
+
+def test_files_are_stacked_by_column_name():
+    files = {"a": b"x,y\n1.5,low\n", "b": b"Y,z\n2,3.5\n", "c": b"z,X\n4.5,5.5\n"}
+    table = stack_tables({name: parse_table(data) for name, data in files.items()})
+    assert table.astype(object).fillna("").to_dict("list") == {
+        "source file": ["a", "b", "c"],
+        "x": [1.5, "", 5.5],
+        "y": ["low", "2", ""],
+        "z": ["", 3.5, 4.5],
+    }
+
+
+def test_files_without_names_are_not_matched_by_position():
+    with pytest.raises(ValueError, match="“b” has no header"):
+        stack_tables({"a": parse_table(b"x,y\n1,2\n"), "b": parse_table(b"1,2\n5,3\n")})
+
+
+def test_hiding_leaves_three_sets_that_grow_without_changing():
+    table = pd.DataFrame({"a": range(30), "b": ["red"] * 30, "y": np.arange(30.0)})
+    small, large = (hide_cells(table, "y", ["a"], ["b"], (n, 7)).isna() for n in (5, 6))
+    assert small.sum().to_dict() == {"a": 7, "b": 5, "y": 18}
+    assert (small.sum(axis="columns") == 1).all()
+    assert large["b"][small["b"]].all()
+    assert large["a"].equals(small["a"])
+    assert table.notna().all(axis=None)
+    with pytest.raises(ValueError, match="30 complete rows, too few for 20 "):
+        hide_cells(table, "y", ["a"], ["b"], (20, 10))
+
+
+def test_categories_become_columns_and_gaps_stay_gaps():
+    encoded = encode(pd.DataFrame({"c": ["red", None, "blue"], "x": [1, np.inf, 3]}))
+    assert list(encoded.columns) == ["c = blue", "c = red", "x"]
+    np.testing.assert_array_equal(encoded, [[0, 1, 1], [NAN, NAN, NAN], [1, 0, 3]])
+
+
+def test_only_the_commonest_categories_get_a_column():
+    encoded = encode(pd.DataFrame({"c": [*map(str, range(100)), "99"]}))
+    assert encoded.shape == (101, 30)
+    assert encoded["c = 99"].sum() == 2
+
+
+def test_written_text_cannot_become_a_formula_and_numbers_keep_every_digit():
+    texts = ["=1+1", "@x", "+a", "-a", 'a;=1,"b"\nc', None]
+    table = pd.DataFrame({"=name": texts, "x": [-1.0, 0.1 + 0.2, NAN, 1e-30, 5, 6]})
+    rows = list(csv.reader(to_csv(table).decode("utf-8-sig").splitlines(keepends=True)))
+    names, numbers = zip(*rows, strict=True)
+    assert names == ("'=name", "'=1+1", "'@x", "'+a", "'-a", 'a;=1,"b"\nc', "")
+    assert numbers == ("x", "-1", "0.30000000000000004", "", "1e-30", "5", "6")

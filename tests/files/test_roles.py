@@ -1,0 +1,80 @@
+"""Guessing what the columns are for."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mdreg_widgets.files.roles import guess_domains, guess_target, reason_to_leave_out
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_gaps_reveal_the_roles_in_any_order_and_under_any_name(seed):
+    rng = np.random.default_rng(seed)
+    widths = rng.choice([1, 2, 7], 2)
+    sizes = [*rng.choice([20, 100, 300], 2), rng.choice([400, 5000]), rng.choice([0, 0, 15])]
+    kinds = rng.permutation(np.repeat(range(4), sizes))
+    groups = rng.permutation(np.repeat(range(3), [*widths, 1]))
+    gaps = kinds[:, None] == np.array([1, 0, 2])[groups]
+    gaps |= (rng.random(gaps.shape) < 0.02 * (seed % 2)) & (groups < 2)
+    table = pd.DataFrame(np.where(gaps, np.nan, 1.0)).add_prefix("c")
+    names = list(table.columns)
+
+    target = guess_target(table, names)
+    assert target == names[groups.argmax()]
+    domains = guess_domains(table, names, target)
+    found = {frozenset(name for name in domains if domains[name] == at) for at in (1, 2)}
+    assert found == {frozenset(table.columns[groups == group]) for group in (0, 1)}
+    assert next(iter(domains.values())) == 1
+
+
+def with_gaps(**patterns):
+    """A letter for each set: x where the column is filled there."""
+    columns = {
+        name: np.repeat([1.0 if mark == "x" else np.nan for mark in pattern], 20)
+        for name, pattern in patterns.items()
+    }
+    return pd.DataFrame(columns), list(patterns)
+
+
+def test_a_name_decides_between_three_equal_patterns():
+    table, names = with_gaps(label="xx-", a="x-x", b="-xx")
+    assert guess_target(table, names) == "label"
+
+
+def test_a_column_in_both_labeled_sets_is_in_neither_domain():
+    table, names = with_gaps(site="xxx", a="x-x", b="-xx", y="xx-")
+    assert guess_domains(table, names, "y") == {"site": 0, "a": 1, "b": 2}
+
+
+def test_with_one_labeled_set_the_other_domain_is_what_it_lacks():
+    table, names = with_gaps(a="xx", b="-x", c="xx", d="-x", y="x-")
+    assert guess_domains(table, names, guess_target(table, names)) == {
+        "a": 1,
+        "b": 2,
+        "c": 1,
+        "d": 2,
+    }
+
+
+def test_a_complete_table_is_cut_in_half_and_stray_gaps_make_no_target():
+    table, names = with_gaps(a="xxxx-", b="xxxxx", c="xxxxx", d="xxxxx", last="xxxxx")
+    assert guess_target(table, names) == "last"
+    assert guess_domains(table, names, "last") == {"a": 1, "b": 1, "c": 2, "d": 2}
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("patient_id", np.arange(40) ** 2, "an identifier"),
+        ("n", np.arange(40)[::-1], "an identifier"),
+        ("name", [f"P{at}" for at in range(40)], "an identifier or free text"),
+        ("when", ["2024-01-31", "2024-02-01"] * 20, "dates or times"),
+        ("town", [f"T{at % 35}" for at in range(200)], "too many categories"),
+        ("unit", ["kg"] * 40, "always the same"),
+        ("unused", [np.nan] * 40, "empty"),
+        ("acid", np.arange(40) ** 2, ""),
+        ("colour", ["red", "green"] * 20, ""),
+    ],
+)
+def test_columns_that_are_left_out(name, values, reason):
+    assert reason_to_leave_out(pd.Series(values, name=name)) == reason

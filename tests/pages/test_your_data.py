@@ -1,0 +1,93 @@
+"""Uploads, corrections and downloads on 09_your_data, in a real browser."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mdreg_core import TrainingSets, fit
+from pages.browser import PHONE
+from pages.your_data_forms import NAME, choose, download_predictions, finish, upload
+
+WINE = Path(__file__).resolve().parents[3] / "shared" / "data" / "files" / "winequality-red.csv"
+
+
+def in_memory(name, text):
+    return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+
+
+@pytest.mark.skipif(not WINE.exists(), reason="the public tables are not beside the repository")
+def test_a_real_file_from_upload_to_download(reader):
+    upload(reader.open(NAME), WINE)
+    assert "1,599 rows × 12 columns" in reader.tab.locator(".mdreg-loaded").inner_text()
+    choose(reader, "target", "alcohol")
+    choose(reader, "split", "As it is")
+    assert reader.control("labels1").is_hidden()
+    role = reader.tab.get_by_label
+    role("fixed acidity: Domain 1").click()
+    role("residual sugar: Domain 1").click(modifiers=["Shift"])
+    role("chlorides: Domain 2").click()
+    role("sulphates: Domain 2").click(modifiers=["Shift"])
+    role("quality: Leave out").click()
+    finish(reader).control("method").locator("select").select_option("minimax")
+    assert "1,599 from both domains" in reader.summary("predictions")
+
+    wine = pd.read_csv(WINE, sep=";")
+    x1, x2 = wine.iloc[:, :4].to_numpy(), wine.iloc[:, 4:10].to_numpy()
+    model = fit(TrainingSets(labeled_pairs=(x1, x2, wine["alcohol"])))
+    result = download_predictions(reader)
+    pd.testing.assert_frame_equal(result[wine.columns], wine)
+    np.testing.assert_allclose(result["predicted alcohol"], model.predict(x1, x2), rtol=1e-9)
+    assert reader.errors == []
+
+
+def test_three_files_a_refusal_and_awkward_names(reader, tmp_path):
+    rng = np.random.default_rng(0)
+    a, b, noise = rng.normal(size=(3, 500))
+    markup, maths = "<img src=x onerror=document.title=1>", "$a_1$ <a href='x'>link</a>"
+    table = pd.DataFrame({markup: a, "b": b, maths: a + b + noise})
+    parts = table[[markup, maths]][:80], table[["b", maths]][80:160], table[[markup, "b"]][160:]
+    paths = [tmp_path / name for name in ("one.csv", "two.xlsx", "pairs.tsv")]
+    parts[0].to_csv(paths[0], index=False, sep=";", decimal=",")
+    parts[1].to_excel(paths[1], index=False)
+    parts[2].to_csv(paths[2], index=False, sep="\t")
+
+    upload(reader.open(NAME), *paths)
+    assert f"340 unlabeled pairs for predicting “{maths}”" in reader.summary("sets")
+    assert markup in reader.tab.locator(".mdreg-columns").inner_text()
+    assert reader.tab.locator(".mdreg img[src=x], .mdreg a[href=x]").count() == 0
+    reader.control("method").locator("select").select_option("average")
+    shown = reader.shown()
+
+    # A file that is too large is refused before any of it is sent.
+    large = tmp_path / "large.csv"
+    with large.open("wb") as file:
+        file.truncate(51 * 2**20)
+    reader.tab.evaluate("() => { File.prototype.slice = () => console.error('it was read'); }")
+    upload(reader, large)
+    assert "the limit is 50 MB" in reader.tab.get_by_role("alert").first.inner_text()
+    assert reader.shown() == shown
+    reader.tab.evaluate("delete File.prototype.slice")
+
+    sets = TrainingSets(*(tuple(part.to_numpy().T) for part in parts))
+    model = fit(sets, "average")
+    expected = [model.predict(x1=a[:80]), model.predict(x2=b[80:160]), model.predict(a, b)[160:]]
+    predicted = download_predictions(reader)[f"predicted {maths}"]
+    np.testing.assert_allclose(predicted, np.concatenate(expected), atol=1e-9)
+    _, source = reader.download(reader.tab.get_by_role("button", name="Download the Python"))
+    command = [sys.executable, "-c", source.decode() + "np.save('again', predictions)"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    np.testing.assert_allclose(np.load(tmp_path / "again.npy"), predicted, atol=1e-12)
+
+    upload(reader, in_memory("unclear.csv", "a;b;y\n1.234;5;6\n2.345;7;9\n"))
+    assert "could be 1.234 or 1234" in reader.tab.locator(".mdreg-refusal").inner_text()
+    assert reader.shown() == shown
+    assert reader.serious_axe_findings() == []
+    reader.tab.set_viewport_size(PHONE)
+    assert reader.overflowing() == []
+    choose(reader, "decimal", "Comma, as in 1.234,5")
+    assert "1,234 to 2,345" in reader.tab.locator(".mdreg-columns").text_content()
+    assert reader.errors == reader.outside_requests == []
