@@ -2,10 +2,10 @@
 
     python benchmarks/slider_to_paint.py [PAGE ...]
 
-The rival runs in stock Voilà. Both sides run the same view and draw the same figures: the first
-result, where a view refines its answer. A move is an arrow key on the panel's first slider, each
-to a new value. The clock runs in the browser, from the key press to the end of the frame that
-shows the chart.
+Both sides run the same view under the same server, and draw the same figures: the first result,
+where a view refines its answer. A move is an arrow key on the panel's first slider, each time to a
+new value. The clock runs in the browser, from the key press to the end of the frame that shows the
+chart. A figure is the median of five moves.
 """
 
 import statistics
@@ -21,21 +21,31 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from mdreg_widgets import course
 from mdreg_widgets.kit import Slider, Steps
-from pages.browser import Reader, free_port, launch_chromium, serve, serve_lab
+from pages.browser import Reader, launch_chromium, serve_lab
 from pages.notebook import NAMES
 
 MOVES = 6  # the first warms up and is not counted
 
+# A button builds the widget, because Voilà can hang on an Output that captures while a cell runs.
 BASELINE_CELL = """
 from IPython.display import Image, display
-from ipywidgets import SelectionSlider, interact
+from ipywidgets import Button, SelectionSlider, VBox, interactive
 from mdreg_widgets.figures.to_matplotlib import render
 from {module} import LESSON
 
-@interact(value=SelectionSlider(options={values}))
-def show(value, panel=fixed(LESSON.panels["{panel}"])):
-    scene = next(panel.scenes(panel.settings(**{settings} | {{"{slider}": value}})))
-    display(Image(render([scene.items], "png", dpi=96)) if scene.items else scene.summary)
+def baseline(panel):
+    def show(value):
+        scene = next(panel.scenes(panel.settings(**{settings} | {{"{slider}": value}})))
+        display(Image(render([scene.items], "png", dpi=96)) if scene.items else scene.summary)
+
+    def start(_):
+        box.children = [interactive(show, value=SelectionSlider(options={values}))]
+
+    box = VBox([Button(description="Start")])
+    box.children[0].on_click(start)
+    return box
+
+baseline(LESSON.panels["{panel}"])
 """
 
 START_CLOCK = """(box) => {
@@ -97,8 +107,7 @@ def cases(lesson):
 
 
 def write_baseline(folder, name, page_cases):
-    sources = ["from ipywidgets import fixed"]
-    sources += [
+    sources = [
         BASELINE_CELL.format(module=course.entry(name).module, **vars(case)) for case in page_cases
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
@@ -129,9 +138,9 @@ def time_kit(reader, name, lesson, page_cases):
 
 
 def time_baseline(reader, name, page_cases):
-    reader.tab.route("https://**", lambda route: route.abort())  # the stock template's icon font
     reader.tab.goto(f"{reader.address}/voila/render/{name}.ipynb")
     for index, case in enumerate(page_cases):
+        reader.tab.locator(".jp-CodeCell").nth(index).get_by_role("button").click()
         box = reader.tab.locator(".widget-interact").nth(index)
         box.locator("img").wait_for()
         slider = box.locator(".noUi-handle")
@@ -149,9 +158,7 @@ def main(names):
             write_baseline(Path(folder), name, page_cases)
         with (
             serve_lab() as ours,
-            serve(
-                "voila", folder, "--no-browser", "--Voila.ip=127.0.0.1", f"--port={free_port()}"
-            ) as theirs,
+            serve_lab("--notebooks", folder) as theirs,
             launch_chromium() as b,
         ):
             kit, baseline = Reader(b, ours), Reader(b, theirs)

@@ -1,13 +1,8 @@
 """Starts the lab and Chromium, and drives a page as a reader would."""
 
 import os
-import re
+import secrets
 import shutil
-import socket
-import subprocess
-import sys
-import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,41 +10,20 @@ from urllib.parse import urlsplit
 from playwright.sync_api import sync_playwright
 
 from mdreg_widgets.kit import Choice, Seed, Several, Slider, Steps, Toggle
+from pages.notebook import NOTEBOOKS
+from server.running import PATIENCE, Server, free_port, installed
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 LAPTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 844}
-PATIENCE = 180  # seconds; generous, for a busy machine
 
 
 @contextmanager
-def serve(*command, environment=None):
-    """Run a server from this environment, and give the first address that it prints."""
-    program = Path(sys.executable).with_name(command[0])
-    with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder) / "log"
-        with log.open("w") as output:
-            process = subprocess.Popen(
-                [program, *command[1:]],
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"} | (environment or {}),
-            )
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not (address := re.search(r"http://127\.0\.0\.1:[1-9]\d*", log.read_text())):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()}")
-                time.sleep(0.05)
-            yield address[0]
-        finally:
-            process.terminate()
-            process.wait(PATIENCE)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+def serve(program, *arguments, environment=None):
+    """Run a server from this environment, and give its address."""
+    variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | (environment or {})
+    with Server(installed(program), *arguments, env=variables) as server:
+        yield server.address
 
 
 def serve_lab(*arguments):
@@ -62,6 +36,33 @@ def launch_chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         yield browser
         browser.close()
+
+
+@contextmanager
+def run_in_jupyterlab(chromium, folder, name, query=""):
+    """A reader of a course notebook, copied into ``folder``, with all its cells run."""
+    shutil.copy(NOTEBOOKS / f"{name}.ipynb", folder)
+    token = secrets.token_hex()
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    environment = {home: str(folder / home) for home in homes} | {"JUPYTER_TOKEN": token}
+    command = (
+        *("jupyter-lab", str(folder), "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *(f"--port={free_port()}", "--LabApp.expose_app_in_browser=True", "--LabApp.news_url=None"),
+    )
+    with serve(*command, environment=environment) as address:
+        # Tall, because JupyterLab shows only the cells that are in view.
+        reader = Reader(chromium, address, viewport={"width": 1500, "height": 6000})
+        try:
+            reader.tab.goto(f"{address}/lab/tree/{name}.ipynb?token={token}&{query.lstrip('?')}")
+            notebook = "window.jupyterapp?.shell.currentWidget"
+            reader.tab.wait_for_function(
+                f"{notebook}?.sessionContext?.kernelDisplayStatus == 'idle'"
+            )
+            reader.tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+            reader.tab.locator(".mdreg-pager").wait_for()
+            yield reader.settle()
+        finally:
+            reader.context.close()
 
 
 class Reader:

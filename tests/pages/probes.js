@@ -32,7 +32,7 @@ window.probes = {
     while (walker.nextNode()) {
       const { data, parentElement } = walker.currentNode;
       const prose = parentElement.closest(".mdreg, .jp-RenderedMarkdown");
-      const literal = parentElement.closest("pre, code, mjx-container");
+      const literal = parentElement.closest("pre, code, mjx-container, .mathjax_ignore :is(label, td, th)");
       if (prose && !literal && /\$|\\[a-z(\[]/.test(data)) found.push(data);
     }
     return found;

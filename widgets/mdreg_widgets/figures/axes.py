@@ -65,8 +65,9 @@ def _linear_ticks(low: float, high: float) -> list[float]:
 
 
 def _log_ticks(low: float, high: float) -> list[float]:
+    # Few enough that their numbers do not touch on a phone.
     decades = math.log10(high / low)
-    multiples = (1, 2, 5) if decades <= 2 else (1, 3) if decades <= 3 else (1,)
+    multiples = (1, 2, 5) if decades <= 1.5 else (1, 3) if decades <= 2.4 else (1,)
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     values = (m * 10.0**power for power in powers for m in multiples)
     return [value for value in values if low * 0.999 <= value <= high * 1.001]

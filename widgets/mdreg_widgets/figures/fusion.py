@@ -26,6 +26,7 @@ WEIGHT_RANGE = (-1.5, 2.0)
 WEIGHT_GRID = np.linspace(*WEIGHT_RANGE, 71)
 
 _MSE_LEVELS = (0.3, 0.5, 1.0, 2.0, 4.0, 8.0)
+_MARKER_SIZES = {"average": 13, "sum": 14, "minimax": 11}  # the others show around minimax
 _DEPENDENCE = Axis("dependence, r", -1.0, 1.0)
 
 
@@ -39,8 +40,8 @@ def weight_plane(surface: Floats, weights: Mapping[str, tuple[float, float]]) ->
         Rule(y=0.0, width=1.0),
         Contours(WEIGHT_GRID, WEIGHT_GRID, surface, _MSE_LEVELS, "unlabeled", width=0.9),
         *(
-            Points(*weights[method], method, method, size=11)
-            for method in ("average", "sum", "minimax")
+            Points(*weights[method], method, method, size=size)
+            for method, size in _MARKER_SIZES.items()
         ),
         Handle(*weights["you"], x_control="w1", y_control="w2", label="you"),
     ]

@@ -92,7 +92,8 @@ def _figure(axes: Axes, figure: Figure) -> None:
             side.grid(color=theme.GRID)
     axes.set(xlim=(0, 1), ylim=(0, 1), axisbelow=True)
     axes.tick_params(length=0, pad=5)
-    axes.spines[["left", "top", "right"]].set_visible(False)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines["left"].set_visible(not figure.y.hidden)
     axes.spines["bottom"].set_visible(not figure.x.hidden)
     if figure.aspect:
         axes.set_box_aspect(1 / figure.aspect)

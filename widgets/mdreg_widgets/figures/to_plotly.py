@@ -30,15 +30,13 @@ def margins(figure: Figure, drawing: Drawing, zoom: float) -> dict[str, int]:
 def plot(figure: Figure, drawing: Drawing, zoom: float) -> Json:
     layout: Json = {
         "margin": margins(figure, drawing, zoom),
-        "xaxis": _axis(figure.x, zoom) | {"showline": not figure.x.hidden and not drawing.rasters},
-        "yaxis": _axis(figure.y, zoom),
+        "xaxis": _axis(figure.x, zoom, ruled=not drawing.rasters),
+        "yaxis": _axis(figure.y, zoom, ruled=not drawing.rasters),
         "font": {"family": theme.FONT, "size": 12 * zoom, "color": theme.MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": False,
     }
-    for name in ("xaxis", "yaxis"):
-        layout[name]["showgrid"] &= not drawing.rasters
     return {"data": [_trace(shape, zoom) for shape in drawing.shapes], "layout": layout}
 
 
@@ -53,7 +51,7 @@ def _ticks(axis: Axis) -> dict[float, str]:
     }
 
 
-def _axis(axis: Axis, zoom: float) -> Json:
+def _axis(axis: Axis, zoom: float, *, ruled: bool) -> Json:
     ticks = _ticks(axis)
     return {
         "type": "linear",
@@ -65,7 +63,8 @@ def _axis(axis: Axis, zoom: float) -> Json:
         "tickangle": 0,
         "ticklabelstandoff": round(4 * zoom),
         "ticklabeloverflow": "allow",
-        "showgrid": axis.grid,
+        "showgrid": ruled and axis.grid,
+        "showline": ruled and not axis.hidden,
         "gridcolor": theme.GRID,
         "linecolor": theme.AXIS,
         "zeroline": False,

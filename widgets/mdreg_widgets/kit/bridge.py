@@ -1,5 +1,6 @@
 """The one widget of a page. It carries the browser's requests to Python, and the replies back."""
 
+import os
 from collections.abc import Callable
 from importlib.resources import files
 from importlib.util import find_spec
@@ -8,6 +9,7 @@ from typing import Any
 
 import anywidget
 import traitlets
+from IPython.display import display
 
 from mdreg_widgets import theme
 from mdreg_widgets.figures.to_plotly import Json
@@ -31,7 +33,7 @@ def _plotly_script() -> bytes:
 class Bridge(anywidget.AnyWidget):
     # A widget's script cannot import its neighbours, so the files are joined into one module.
     _esm = _static("controls.js", "chart.js", "panel.js", "link.js", "page.js")
-    _css = _static("theme.css", "kit.css", "figure.css") + theme.ink_css()
+    _css = _static("theme.css", "kit.css", "figure.css", "board.css") + theme.ink_css()
 
     page = traitlets.Dict().tag(sync=True)
 
@@ -39,6 +41,15 @@ class Bridge(anywidget.AnyWidget):
         super().__init__(page=page)
         self._answer = answer
         self.on_msg(self._reply)
+
+    def connect(self) -> None:
+        """JupyterLab starts a widget once it is displayed.
+
+        Voilà starts them all by itself, and on a busy machine it logs an error for a displayed
+        widget whose state is still on its way.
+        """
+        if not os.environ.get("SERVER_SOFTWARE", "").startswith("voila"):
+            display(self)  # type: ignore[no-untyped-call]
 
     def _reply(self, _widget: Any, request: Json, _buffers: Any) -> None:
         # The browser waits for each reply, so every request gets one.

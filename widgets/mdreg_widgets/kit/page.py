@@ -7,8 +7,6 @@ from html import escape
 from inspect import cleandoc
 from typing import Any
 
-from IPython.display import display
-
 from mdreg_widgets import course
 from mdreg_widgets.figures.to_plotly import Json
 from mdreg_widgets.kit import layout, prose
@@ -48,7 +46,7 @@ class Page:
 
     def header(self, *goals: str, lead: str = "") -> Piece:
         """The toolbar, title and goals. Every page starts with it."""
-        display(self._bridge)  # type: ignore[no-untyped-call]
+        self._bridge.connect()
         return self._piece("header", prose.header(course.entry(self.lesson.name), goals, lead))
 
     def figure(self, name: str, caption: str = "", tasks: Sequence[Task] = ()) -> Piece:

@@ -72,7 +72,7 @@ def header(entry: course.Entry, goals: Sequence[str], lead: str) -> str:
     items = "".join(f"<li>{_inline(goal)}</li>" for goal in goals)
     return (
         '<div class="mdreg-bar"><span class="mdreg-place">'
-        '<a class="mdreg-home" href="../tree">mdreg-lab</a>'
+        '<a class="mdreg-home" href="../tree" target="_self">mdreg-lab</a>'
         f"<span>{escape(place)} · {entry.minutes} min</span></span>"
         f'<span class="mdreg-tools">{tools}</span></div>'
         '<div class="mdreg-notices mathjax_ignore" role="status"></div>'

@@ -205,7 +205,13 @@ class Page {
 const DISMISS_BUTTON = '<button type="button" data-action="dismiss">Dismiss</button>';
 
 const ACTIONS = {
-  set: (page, values, button) => page.change(values, button),
+  set(page, values, button, piece) {
+    page.change(values, button);
+    // On a phone the tasks are below their figure.
+    const figure = piece.querySelector(".mdreg-main");
+    const below = button.getBoundingClientRect().left < figure.getBoundingClientRect().right;
+    if (below) figure.scrollIntoView({ behavior: "smooth" });
+  },
   dismiss: (page) => page.notify(),
   export: (page, details, button) => page.save(button, "export", details),
   download: (page, name, button) => page.save(button, "download", { name }),
@@ -252,6 +258,6 @@ export default {
     return () => lifetime.abort();
   },
   render({ el }) {
-    el.classList.add("mdreg-bridge");
+    el.style.display = "none";
   },
 };
