@@ -1,0 +1,156 @@
+"""Each claim of the lesson on few labels, at its own settings and over several draws."""
+
+import numpy as np
+import pytest
+
+from mdreg_core import Curve, World, learning_curves
+from mdreg_widgets.figures.few_labels import DEPENDENCES, LABELS
+from mdreg_widgets.lessons.few_labels import LESSON, lead
+from pages.notebook import load_page
+from pages.test_fusion import quoted
+
+NAME = "05_few_labels"
+SEEDS = (0, 1, 2)
+SEED_CONTROLS = {"curves": "seed", "map": "map_seed", "budget": "budget_seed"}
+FORMULAS = ("plug-in", "plug-in-ls")
+every_seed = pytest.mark.parametrize("seed", SEEDS)
+
+
+def numbers(panel, seed, task=None, **changes):
+    settings = load_page(NAME).tasks[task].settings if task else {}
+    return LESSON.panels[panel].scene(**settings | changes | {SEED_CONTROLS[panel]: seed}).numbers
+
+
+@every_seed
+def test_the_page_opens_on_the_formula_losing(seed):
+    mse = numbers("curves", seed)["mse"]
+    assert mse["plug-in"] > mse["plug-in-ls"] > mse["average"] > mse["minimax"]
+
+
+def test_the_code_is_close_to_the_opening_figure():
+    for line in load_page(NAME).snippets[0].prints.splitlines():
+        method, *printed = line.split()
+        shown = [numbers("curves", 0, labels=labels)["mse"][method] for labels in (20, 1000)]
+        assert shown == pytest.approx([float(value) for value in printed], rel=0.2)
+
+
+@every_seed
+def test_find_the_crossing(seed):
+    title = "Find the crossing"
+
+    def wins(method, labels):
+        mse = numbers("curves", seed, title, labels=labels)["mse"]
+        return mse[method] < mse["average"]
+
+    assert [wins("plug-in", labels) for labels in (100, 500)] == [False, True]
+    assert [wins("plug-in-ls", labels) for labels in (20, 100)] == [False, True]
+    floors = numbers("curves", seed, title)["floors"]
+    assert (floors["average"], floors["plug-in"]) == pytest.approx((0.4375, 0.25))
+    assert quoted(load_page(NAME).tasks[title].answer, floors["average"], floors["plug-in"])
+
+
+@every_seed
+def test_a_signal_that_averaging_misses(seed):
+    found = numbers("curves", seed, "A signal that averaging misses", labels=1000)
+    for method, mse in found["mse"].items():
+        if method in (*FORMULAS, "minimax"):
+            assert mse < 0.3
+        else:
+            assert min(mse, found["floors"][method]) > 0.5
+
+
+@every_seed
+def test_make_minimax_lose(seed):
+    few, many = (numbers("curves", seed, "Make minimax lose", labels=n)["mse"] for n in (100, 500))
+    assert few["plug-in"] / few["minimax"] == pytest.approx(0.6, abs=0.08)
+    assert many["plug-in"] == pytest.approx(many["minimax"], rel=0.1)
+
+
+@every_seed
+def test_the_prediction(seed):
+    (prediction,) = load_page(NAME).predictions
+    before, after = (
+        numbers("curves", seed, **{**prediction.settings, **change}) for change in ({"r": 0.5}, {})
+    )
+    assert [before["floors"]["plug-in"], after["floors"]["plug-in"]] == pytest.approx([0.25] * 2)
+    assert after["mse"]["plug-in"] > 2 * before["mse"]["plug-in"]
+    assert after["mse"]["average"] < 0.3 < before["mse"]["average"]
+    assert prediction.options[prediction.correct] == "It more than doubles."
+
+
+@every_seed
+def test_follow_the_frontier(seed):
+    raw, kinder = (
+        numbers("map", seed, "Follow the frontier", reading=method)[method] for method in FORMULAS
+    )
+    losses = (raw < 0).sum(axis=1)
+    assert list(losses) == sorted(losses)
+    assert losses[0] < 3
+    assert (kinder < 0).sum() < losses.sum()
+    assert kinder[DEPENDENCES.index(0.95), LABELS.index(1000)] < 0
+
+
+def test_a_rival_that_guesses_right():
+    maps = [numbers("map", seed, "A rival that guesses right") for seed in SEEDS]
+    for leads in maps:
+        losses = leads["minimax"][leads["minimax"] < 0]
+        assert (leads["plug-in"] < 0).all()
+        assert leads["minimax"].min() > -0.25
+        assert len(losses) > 0
+        assert np.median(losses) > -0.1
+    assert len({(leads["minimax"] < 0).tobytes() for leads in maps}) == len(SEEDS)
+
+
+@every_seed
+def test_starve_it_of_pairs(seed):
+    rich, poor = (numbers("budget", seed, "Starve it of pairs", pairs=n)["mse"] for n in (1000, 20))
+    assert poor["average"] == pytest.approx(rich["average"])
+    assert min(poor[method] for method in FORMULAS) > 4 * poor["average"]
+    assert rich["minimax"] < 0.75 * rich["average"]
+    assert poor["minimax"] == pytest.approx(poor["average"], rel=0.2)
+
+
+@every_seed
+def test_as_many_features_as_labels(seed):
+    mse = numbers("budget", seed, "As many features as labels", width=20)["mse"]
+    zero = 2 + 2 * 0.5 + 0.25
+    assert mse["plug-in-ls"] > mse["plug-in"] > 2 * zero
+    assert max(mse["minimax"], mse["average"]) < 0.75 * zero
+
+
+@pytest.mark.parametrize("r", [0.5, 0.9])
+def test_the_proofs_prices_match_simulation(r):
+    d, labels, pairs = 5, 50, 2000
+    world = World(dependence=r, features=d)
+    curves = learning_curves(world, [(labels, labels)], FORMULAS, pairs=pairs, repeats=300)
+    variance, unexplained, g_squared = 2.25 + 2 * r, 1.25 - r**2, 2 * (1 + r) ** 2
+    prices = {
+        "plug-in": (2 * d * variance + g_squared) / labels,
+        "plug-in-ls": 2 * d * unexplained / (labels - d - 1),
+    }
+    for method, price in prices.items():
+        # The proof takes the mean of Y as known, and the simulation pays for estimating it.
+        excess = curves[method].mean[0] - 0.25 - variance / (2 * labels)
+        assert excess == pytest.approx(price / (1 - r**2), rel=0.15)
+
+
+def test_the_map_pairs_its_draws_and_calls_noise_a_tie():
+    generator = np.random.default_rng(0)
+    luck = generator.lognormal(size=(1, 30))
+    assert lead(Curve(luck), Curve(1.01 * luck)) == pytest.approx(np.log(1.01))
+    equals = Curve(generator.lognormal(size=(400, 30))), Curve(generator.lognormal(size=(400, 30)))
+    assert (lead(*equals) == 0).mean() == pytest.approx(0.95, abs=0.03)
+
+
+def test_moving_the_label_count_reuses_the_finished_curves():
+    panel = LESSON.panels["curves"]
+    finished = panel.scene().numbers["curves"]
+    (scene,) = panel.scenes(panel.settings(labels=500))
+    assert scene.numbers["curves"]["minimax"] is finished["minimax"]
+    assert finished["minimax"].samples.shape == (len(LABELS), 30)
+
+
+def test_both_sweeps_pass_through_the_chosen_setting():
+    found = numbers("budget", 0, pairs=50, width=2)
+    for method, mse in found["mse"].items():
+        assert found["features"][method].quantile(0.5)[1] == pytest.approx(mse)
