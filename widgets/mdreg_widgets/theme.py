@@ -10,7 +10,6 @@ INK = "#1c2127"
 MUTED = "#5b636d"
 GRID = "#edeff2"
 AXIS = "#b4bac2"
-FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
 
 # Lengths of alternate strokes and gaps, in line widths.
 SOLID: tuple[float, ...] = ()

@@ -1,6 +1,6 @@
 """A figure as the browser's chart takes it: a plotly plot between layers of HTML.
 
-Text and images are HTML because the browser lays them out far faster than plotly does.
+Axes, text and images are HTML because the browser lays them out far faster than plotly does.
 """
 
 import base64
@@ -12,10 +12,21 @@ from mdreg_widgets.figures import to_plotly
 from mdreg_widgets.figures.axes import Axis
 from mdreg_widgets.figures.drawing import draw
 from mdreg_widgets.figures.marks import Basis, Figure, Table
-from mdreg_widgets.figures.shapes import ColourKey, Dots, Fill, Grip, Label, Raster, Stroke
+from mdreg_widgets.figures.shapes import (
+    CHARACTER_WIDTH,
+    ColourKey,
+    Dots,
+    Drawing,
+    Fill,
+    Grip,
+    Label,
+    Raster,
+    Stroke,
+)
 from mdreg_widgets.figures.to_plotly import Json
 from mdreg_widgets.figures.words import as_html, as_plain
 
+_LONGEST_TICK = 24  # characters
 _BASIS_MEANING = {
     "population": "Exact, from the world's true moments",
     "estimated": "Computed from a finite sample",
@@ -36,8 +47,9 @@ _MARKER_GLYPHS = {
 
 def chart(figure: Figure, zoom: float = 1.0) -> Json:
     drawing = draw(figure)
-    plot = to_plotly.plot(figure, drawing, zoom)
-    sizes = {f"--{side}": f"{size}px" for side, size in plot["layout"]["margin"].items()}
+    sizes = {
+        f"--{side}": f"{size * zoom:.0f}px" for side, size in _margins(figure, drawing).items()
+    }
     sizes |= {
         "--height": f"{figure.height}px",
         "--share": f"{figure.share:g}",
@@ -46,19 +58,16 @@ def chart(figure: Figure, zoom: float = 1.0) -> Json:
     }
     keys = [_legend_entry(text, shape) for text, shape in drawing.legend]
     keys += map(_colour_key, drawing.colour_keys)
-    axis_titles = (
-        f'<span class="mdreg-x-title">{escape(figure.x.title)}</span>'
-        f'<span class="mdreg-y-title">{escape(figure.y.title)}</span>'
-    )
     return {
-        "plot": plot,
+        "plot": to_plotly.plot(drawing, zoom),
         "sizes": sizes,
         "description": _description(figure),
         "layers": {
             "title": _title(figure.title, figure.basis),
             "legend": "".join(keys),
+            "axes": _axes(figure, ruled=not drawing.rasters),
             "under": "".join(map(_image, drawing.rasters)),
-            "over": "".join(map(_label, drawing.labels)) + axis_titles,
+            "over": "".join(map(_label, drawing.labels)),
         },
         "grips": [_grip(grip, figure) for grip in drawing.grips],
     }
@@ -79,6 +88,41 @@ def table(source: Table) -> str:
         f'<div class="mdreg-title">{_title(source.title, source.basis)}</div>'
         f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
+
+
+def _ticks(axis: Axis) -> list[tuple[float, str]]:
+    """The position and text of each tick in range."""
+    ticks = axis.labelled_ticks()
+    return [
+        (at, text if len(text) <= _LONGEST_TICK else text[: _LONGEST_TICK - 1] + "…")
+        for at, text in zip(axis.fraction(list(ticks)).tolist(), ticks.values(), strict=True)
+        if -0.001 <= at <= 1.001
+    ]
+
+
+def _margins(figure: Figure, drawing: Drawing) -> dict[str, float]:
+    """In pixels. They do not depend on the data, so the area stays put while a slider moves."""
+    longest = max((len(text) for _, text in _ticks(figure.y)), default=0)
+    return {
+        "l": 6 + CHARACTER_WIDTH * longest + 6 * bool(longest) + 22 * bool(figure.y.title),
+        "r": max(4 if figure.x.hidden else 14, drawing.end_label_width),
+        "t": 8,
+        "b": 4 + 22 * bool(_ticks(figure.x)) + 20 * bool(figure.x.title),
+    }
+
+
+def _axes(figure: Figure, *, ruled: bool) -> str:
+    parts = []
+    for name, edge, axis in (("x", "left", figure.x), ("y", "bottom", figure.y)):
+        for at, text in _ticks(axis):
+            place = f'style="{edge}:{at:.2%}"'
+            parts.append(f'<span class="mdreg-{name}-tick" {place}>{escape(text)}</span>')
+            if ruled and axis.grid:
+                parts.append(f'<i class="mdreg-{name}-grid" {place}></i>')
+        parts.append(f'<span class="mdreg-{name}-title">{escape(axis.title)}</span>')
+        if ruled and not axis.hidden:
+            parts.append(f'<i class="mdreg-{name}-line"></i>')
+    return "".join(parts)
 
 
 def _title(text: str, basis: Basis | None) -> str:

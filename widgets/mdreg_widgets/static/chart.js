@@ -39,6 +39,7 @@ class Chart {
       <div class="mdreg-title"></div>
       <div class="mdreg-canvas">
         <div class="mdreg-area">
+          <div class="mdreg-axes" aria-hidden="true"></div>
           <div class="mdreg-under"></div><div class="mdreg-plot" role="img"></div>
           <div class="mdreg-over" aria-hidden="true"></div><div class="mdreg-grips"></div>
         </div>

@@ -97,13 +97,17 @@ class Page {
   change(values, source) {
     Object.assign(this.values, values);
     this.source = source?.closest("mdreg-piece");
-    this.paused = false;
+    this.awaitPause();
     this.pump();
     for (const cell of this.find("[data-control]")) {
       writeControl(cell, this.controls[cell.dataset.control], this.values[cell.dataset.control]);
     }
     for (const button of this.find('[data-action="projector"]')) button.ariaPressed = this.projector;
     for (const panel of this.panels) panel.showState();
+  }
+
+  awaitPause() {
+    this.paused = false;
     clearTimeout(this.pause);
     this.pause = setTimeout(() => {
       this.paused = true;
@@ -127,6 +131,8 @@ class Page {
         panel.element.classList.remove("waiting");
         if (frame.error) return this.notify(frame.error);
         panel.show(frame, key);
+        // The pause counts from the answer, since the reader waits for it before moving on.
+        if (!request.refine && this.source?.contains(panel.element)) this.awaitPause();
       }
     } finally {
       this.pumping = false;
