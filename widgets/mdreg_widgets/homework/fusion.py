@@ -7,7 +7,7 @@ import numpy as np
 from mdreg_core import TrainingSets, fit
 from mdreg_core.arrays import Array
 from mdreg_widgets.homework.marking import Case, compare
-from mdreg_widgets.homework.planting import exact_sample, joined_rows_hint, signed
+from mdreg_widgets.homework.planting import exact_sample, joined_rows_hint
 
 _SIZES = 1500, 1700, 2300
 _TEST_ROWS = 40
@@ -27,7 +27,7 @@ _NAIVE = {
 def cases(rng: np.random.Generator) -> Iterator[Case]:
     yield _case(rng, "features and a target of mean zero", (2, 3), _BLOCKS, centred=True)
     yield _case(rng, "means that are not zero", (3, 2), _MEANS)
-    yield _case(rng, "one feature in each domain", (1, 1), "A 1×1 block is still a matrix.")
+    yield _case(rng, "one feature in each domain", (1, 1), "Check the shapes of the 1×1 blocks.")
     # Rounding can hide a singular matrix from a plain solver, so it gets several.
     for _ in range(12):
         yield _case(rng, "a duplicated column", (2, 2), _SINGULAR, duplicated=True)
@@ -47,7 +47,8 @@ def _case(
     # Each feature, then Y, as a mix of one shared factor, the features' own noises and Y's.
     loadings = np.column_stack([rng.uniform(0.7, 1.2, width), np.eye(width), np.zeros(width)])
     loadings = np.vstack([loadings, weights @ loadings + np.eye(width + 2)[-1]])
-    mean = np.zeros(width + 1) if centred else 3 * signed(rng, width + 1)
+    # Means of one sign cannot cancel, which would let uncentred code through.
+    mean = np.zeros(width + 1) if centred else rng.uniform(3, 6, width + 1)
 
     def draw(rows: int) -> tuple[Array, Array, Array]:
         sample = exact_sample(rng, rows, mean, loadings @ loadings.T)
@@ -60,7 +61,9 @@ def _case(
 
     def judge(predictions: Array) -> None:
         sets = TrainingSets((x1, y1), (x2, y2), (u1, u2))
-        signatures = {text: fit(sets, method).predict(t1, t2) for method, text in _NAIVE.items()}
+        # The naive rules would have shown in the first case already.
+        naive = _NAIVE if centred else {}
+        signatures = {text: fit(sets, method).predict(t1, t2) for method, text in naive.items()}
         signatures["The slopes are right, but the mean of Y is missing."] = expected - mean[-1]
         compare("the prediction", predictions, expected, _TOLERANCE, signatures, hint)
 

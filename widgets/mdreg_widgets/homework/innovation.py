@@ -7,7 +7,7 @@ import numpy as np
 
 from mdreg_core.arrays import Array
 from mdreg_widgets.homework.marking import Case, compare
-from mdreg_widgets.homework.planting import exact_sample, joined_rows_hint, signed
+from mdreg_widgets.homework.planting import exact_sample, joined_rows_hint
 
 _SIZES = 9000, 10200, 13800  # each divides evenly among the levels of X₁
 _TOLERANCE = 0.005  # wide enough for either divisor of a covariance, n or n − 1
@@ -23,7 +23,7 @@ def _case(rng: np.random.Generator, levels: int, width: int) -> Case:
     level = np.arange(levels)
     zigzag = level % 2 - (level % 2).mean()
     phi = rng.uniform(1, 2) + rng.uniform(2, 3) * zigzag + 0.4 * level
-    centre = signed(rng, width) + np.outer(zigzag + 0.3 * level, rng.uniform(1, 2, width))
+    centre = rng.uniform(1, 2, width) + np.outer(zigzag + 0.3 * level, rng.uniform(1, 2, width))
     gram = np.diag(rng.uniform(1, 2, width)) + 0.5
     weights = rng.uniform(0.5, 1.5, width)
     expected = gram @ weights

@@ -14,11 +14,6 @@ def exact_sample(rng: np.random.Generator, rows: int, mean: Array, covariance: A
     return np.asarray(mean + white @ np.linalg.cholesky(covariance).T)
 
 
-def signed(rng: np.random.Generator, count: int) -> Array:
-    """Numbers of either sign, none of them near zero."""
-    return np.asarray(rng.uniform(1, 2, count) * rng.choice([-1, 1], count))
-
-
 def joined_rows_hint(error: Exception, sizes: Sequence[int]) -> str:
     """An error that quotes the sizes of two sets comes from pairing their rows."""
     if sum(str(size) in str(error) for size in sizes) < 2:

@@ -1,0 +1,105 @@
+"""The playground's top row: one draw of the three sets, the fits to it, and their risks."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+
+from mdreg_core import Model, fit
+from mdreg_core.arrays import Array
+from mdreg_core.population import Additive
+from mdreg_core.scenarios import EQUATIONS
+from mdreg_core.sets import lone_domain
+from mdreg_widgets.figures import playground as figures
+from mdreg_widgets.kit import Scene, number, word
+from mdreg_widgets.lessons.playground_setup import IMPUTE_AS_MINIMAX, MANY, DrawSettings, Setup
+
+_MEANINGS = {
+    "fusion": "Both domains have labels, and both are seen at test time",
+    "single-domain training": "X{unlabeled} is seen but has no labels, so minimax ignores it",
+    "side information": "X{absent} is absent at test time, but its labels can still help",
+    "cross-modality": "Only X{present} has labels, and only X{present} is seen at test time",
+    "shared representation": "Only X{absent} has labels, and only X{present} is seen at test time",
+}
+
+
+def draw_view(settings: DrawSettings) -> Scene:
+    if settings.scenario is None:
+        return Scene(
+            summary="With no labels there is nothing to fit: the pairs relate X₁ to X₂, "
+            "but nothing relates either to Y. Raise L₁ or L₂."
+        )
+    world, population = settings.world, settings.population
+    sets = world.sample(*settings.labels, settings.pairs, settings.seed)
+    present = lone_domain(settings.inputs)
+
+    @cache
+    def model(method: str, constant: bool) -> Model:
+        return fit(sets, method, *settings.classes_of(constant))
+
+    fits = {p: _from(model(p.method, p.constant), present) for p in settings.predictors}
+    scores = {p: settings.risks(function) for p, function in fits.items()}
+
+    # Many features are drawn along the one direction that Y depends on.
+    direction = np.full(world.features, world.features**-0.5)
+    line = np.outer(figures.X_GRID, direction).squeeze()
+    charts, wide = [], world.features > 1
+    for domain, (x, y) in enumerate(sets.labeled):
+        curves = {}
+        if domain == present:
+            curves = {p.style: fits[p](line) for p in settings.drawn}
+        elif len(y):
+            own = f"domain{domain + 1}"
+            curves = {own: _from(model(own, False), domain)(line)}
+        oracle = population.conditional(world.regression, "x2" if domain else "x1")
+        curves = {"oracle": oracle(line), **curves}
+        charts.append(figures.labeled_set(domain, x @ direction, y, curves, present, wide))
+    nodes = (np.outer(x, direction) for x in np.meshgrid(figures.X_GRID, figures.X_GRID))
+    surface = model("minimax", False).predict(*nodes).reshape(len(line), -1)
+    charts.append(figures.pairs(*(x @ direction for x in sets.unlabeled), surface, wide))
+
+    minimax, *rivals = settings.predictors
+    best = min((p for p in rivals if p.method != minimax.method), key=lambda p: scores[p]["mse"])
+    summary = (
+        f"{_scenario(settings)} In this draw, {word('minimax')} has MSE "
+        f"{number(scores[minimax]['mse'])} and its best rival, {word(best.style, best.name)}, "
+        f"has {number(scores[best]['mse'])}.{_notes(settings)}"
+    )
+    rows = {word(p.style, p.name): score for p, score in scores.items()}
+    return Scene(
+        charts,
+        summary,
+        tables=[figures.risk_table("Fitted to this draw", rows, "estimated")],
+        numbers={p.style: score for p, score in scores.items()},
+    )
+
+
+def _from(model: Model, present: int | None) -> Callable[..., Array]:
+    """A model's prediction as a function of the domains that are present."""
+    if present is None:
+        return Additive(model.phi, model.psi)  # far quicker to integrate than `predict`
+    return partial(model.predict, None) if present else model.predict
+
+
+def _scenario(setup: Setup) -> str:
+    name, present = str(setup.scenario), lone_domain(setup.inputs) or 0
+    meaning = _MEANINGS[name].format(
+        present="₁₂"[present], absent="₂₁"[present], unlabeled="₁₂"[bool(setup.labels1)]
+    )
+    return f"{word('you', name.capitalize())} {meaning}: equation ({EQUATIONS[name]})."
+
+
+def _notes(setup: Setup) -> str:
+    """Why two rows agree, or a control has no effect."""
+    if setup.shape == "many" and (setup.target, *setup.classes) != (
+        "linear",
+        setup.class1,
+        setup.class2,
+    ):
+        return f" With {MANY} features, the target and any curved class are held at linear."
+    if IMPUTE_AS_MINIMAX in setup.predictors:
+        absent = int(setup.inputs == "x1")
+        return f" As {'𝒜ℬ'[absent]} is {setup.classes[absent]}, imputing gives ξ* itself."
+    if setup.scenario in ("cross-modality", "single-domain training"):
+        return " With known moments they are the same; only their estimation differs."
+    return ""

@@ -1,0 +1,102 @@
+"""The playground's Monte Carlo, in small parts that each keep their place in a cache.
+
+A slider restarts only the parts that depend on it, so the other curves hold still under a drag.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from mdreg_core import Curve, learning_curves
+from mdreg_widgets.figures.playground import DEPENDENCES, LABELS
+from mdreg_widgets.lessons.common import Rounds
+from mdreg_widgets.lessons.playground_setup import Predictor, Setup
+
+Curves = dict[Predictor, Curve]
+_Sizes = tuple[tuple[int, int], ...]
+
+# The draws in each round, by (both inputs, many columns): fewer where each costs more, since a
+# class shares one machine. From one input, a draw needs a nonparametric regression on its pairs.
+_REPEATS = {
+    (True, False): (8, 32),
+    (True, True): (2, 5, 5),
+    (False, False): (2, 4, 6),
+    (False, True): (2, 2, 2),
+}
+_STEP_SECONDS = 0.12  # of processor time, after which the page gets its turn
+
+
+@dataclass(frozen=True)
+class Sweeps:
+    """Each draw's MSE. A part that has no draw yet is empty."""
+
+    now: Curves
+    against_labels: Curves
+    against_dependence: Curves
+    progress: float
+
+
+def sweeps(setup: Setup) -> Iterator[Sweeps]:
+    parts = [
+        (setup, (setup.labels,)),
+        (setup, _in_proportion(setup.labels)),
+        *((replace(setup, r=r), (setup.labels,)) for r in DEPENDENCES),
+    ]
+    runs = [_refinements(*part) for part in parts]
+    curves: list[Curves] = [{} for _ in parts]
+    progress = np.zeros(len(parts))
+    began, opened = time.process_time(), False
+    while progress.min() < 1:
+        part = int(progress.argmin())
+        curves[part], progress[part] = next(runs[part])
+        first_result = progress.all() and not opened
+        if first_result or progress.min() == 1 or time.process_time() - began > _STEP_SECONDS:
+            yield Sweeps(curves[0], curves[1], _stacked(curves[2:]), float(progress.mean()))
+            began, opened = time.process_time(), bool(progress.all())
+
+
+def _in_proportion(labels: tuple[int, int]) -> _Sizes:
+    first, second = (
+        [count and max(2, round(most * count / max(labels))) for most in LABELS] for count in labels
+    )
+    return tuple(zip(first, second, strict=True))
+
+
+def _refinements(setup: Setup, sizes: _Sizes) -> Iterator[tuple[Curves, float]]:
+    """A generator, so that nothing is computed before its turn."""
+    yield from _rounds(setup.without_sizes(), setup.pairs, sizes)
+
+
+@lru_cache(maxsize=128)
+def _rounds(setup: Setup, pairs: int, sizes: _Sizes) -> Rounds[Predictor]:
+    wide = setup.shape == "many" or not {"spline", "nonparametric"}.isdisjoint(setup.classes)
+    return Rounds(partial(_simulate, setup, pairs, sizes), _REPEATS[setup.inputs == "both", wide])
+
+
+def _simulate(setup: Setup, pairs: int, sizes: _Sizes, repeats: int, seed: int) -> Curves:
+    found = {}
+    for constant in {p.constant for p in setup.drawn}:
+        class1, class2 = setup.classes_of(constant)
+        found[constant] = learning_curves(
+            setup.world,
+            sizes,
+            sorted({p.method for p in setup.drawn if p.constant == constant}),
+            class1=class1,
+            class2=class2,
+            pairs=pairs,
+            inputs=setup.inputs,
+            repeats=repeats,
+            seed=seed,
+        )
+    return {p: found[p.constant][p.method] for p in setup.drawn}
+
+
+def _stacked(points: Sequence[Curves]) -> Curves:
+    """One curve through the points, from the draws that they all have so far."""
+    if not all(points):
+        return {}
+    draws = min(curve.samples.shape[1] for point in points for curve in point.values())
+    return {p: Curve(np.vstack([at[p].samples[:, :draws] for at in points])) for p in points[0]}
