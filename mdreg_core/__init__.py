@@ -12,6 +12,7 @@ from .holdout import Estimate
 from .methods import METHODS
 from .model import Model
 from .population import Population
+from .pretrained import fuse
 from .sets import TrainingSets, UnidentifiedError
 from .weights import Correlations
 from .worlds import ThreeSigns, World
@@ -30,6 +31,7 @@ __all__ = [
     "World",
     "dependence_curves",
     "fit",
+    "fuse",
     "learning_curves",
     "worst_mse",
     "worst_regret",

@@ -143,15 +143,16 @@ def custom_basis(
 
 
 def _fitted(transformer: Any, x: Array, labels: tuple[Array, Array]) -> Any:
-    """A clone, fitted to every example, or to the labeled ones if a step of it needs labels."""
-    from sklearn.base import BaseEstimator, clone
-    from sklearn.utils import get_tags
+    """A clone, fitted to every example, or to the labeled ones if it cannot do without labels."""
+    from sklearn.base import clone
 
-    steps = [transformer, *transformer.get_params().values()]
-    if any(isinstance(s, BaseEstimator) and get_tags(s).target_tags.required for s in steps):
+    try:
+        return clone(transformer).fit(x.copy())
+    except (TypeError, ValueError):  # scikit-learn's tags do not say which transformers need y.
         x, y = labels
+        if not len(y):
+            raise
         return clone(transformer).fit(x, y[:, 0] if y.shape[1] == 1 else y)
-    return clone(transformer).fit(x.copy())
 
 
 def _checked_output(function: Callable[[Array], Any], name: str, x: Array) -> Array:

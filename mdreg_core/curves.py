@@ -120,4 +120,4 @@ class Bumps:
         return np.asarray(np.exp(exponent.clip(-50, 0, out=exponent), out=exponent))
 
     def __call__(self, z: Array) -> Array:
-        return self._kernel(z) @ self.mixing
+        return np.asarray(self._kernel(z) @ self.mixing)

@@ -52,15 +52,17 @@ class PairMoments:
 
     @cached_property
     def views(self) -> list[tuple[slice, Array, Array]]:
-        """For domain 1, domain 2 and both: the columns shown, the regression of all the columns on
-        them, and the covariance of what that regression misses."""
+        """What domain 1, domain 2 and both together reveal of the features.
+
+        Each gives its columns, the regression of all columns on them, and the residual covariance.
+        """
         width = len(self.curved)
         # With about as few pairs as columns, an unshrunk regression would be mostly noise.
         ridge_term = width**2 / (self.count * (self.count + width)) + 1e-9
         gram = self.covariance + ridge_term * np.eye(width)
-        views = []
+        views: list[tuple[slice, Array, Array]] = []
         for shown in self.columns:
-            guess = np.linalg.solve(gram[..., shown, shown], gram[..., shown, :])
+            guess = np.linalg.solve(gram[..., shown, shown], gram[..., shown, :]).astype(float)
             views.append((shown, guess, gram - gram[..., shown] @ guess))
         return [*views, (slice(None), np.eye(width), np.zeros((width, width)))]
 

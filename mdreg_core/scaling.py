@@ -56,4 +56,4 @@ class Scaler:
 
 def _deviations(x: Array, centre: Array) -> Array:
     # numpy loops slowly over short rows, so narrow tables are laid out by column.
-    return np.subtract(x, centre, order="F" if x.shape[-1] < 16 else "K")  # type: ignore[no-any-return]
+    return np.subtract(x, centre, order="F" if x.shape[-1] < 16 else "K")

@@ -88,9 +88,9 @@ def _posterior(likelihood: Likelihood, pairs: PairMoments, root: Array) -> Poste
 def _average(posteriors: list[Posterior]) -> tuple[Array, Array]:
     """The mean of the coefficients, and each one's root mean square, over all priors."""
     weights = softmax(np.concatenate([p.log_evidence for p in posteriors], axis=-1))[..., None]
-    mean, variance = 0.0, 0.0
+    mean, variance = np.zeros_like(posteriors[0].information), np.zeros(1)
     for p, weight in zip(posteriors, np.split(weights, len(posteriors), axis=-2), strict=True):
         shrinkage = p.variances @ weight
         mean = mean + p.directions @ (shrinkage * p.information)
         variance = variance + p.directions**2 @ shrinkage
-    return np.asarray(mean), np.sqrt(variance + np.mean(np.square(mean), axis=-1, keepdims=True))
+    return mean, np.sqrt(variance + np.mean(np.square(mean), axis=-1, keepdims=True))

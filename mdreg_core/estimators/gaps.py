@@ -50,6 +50,7 @@ def domain1_mask(domain1: Columns, X: NDArray[Any], names: Sequence[str]) -> NDA
 def _inferred(gaps: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The columns that go missing with the first; in a table without gaps, the first half."""
     first = gaps[:, 0]
-    mask = gaps[first].mean(axis=0) > gaps.mean(axis=0) if first.any() else ~gaps.any(axis=0)
+    rate = gaps.mean(axis=0)
+    mask = gaps[first].mean(axis=0) > rate if first.any() else rate == 0
     mask[0] = True
     return np.arange(len(mask)) < len(mask) // 2 if mask.all() else np.asarray(mask)
