@@ -41,6 +41,11 @@ def at_task(name, panel, title):
     return scene_at(page, panel, task.settings), " ".join(task.answer.split())
 
 
+def quoted(answer, *values):
+    """Whether the text holds each value, to two decimals."""
+    return all(f"{value:.2f}".replace("-", "−") in answer for value in values)
+
+
 def scene_at(page, panel, settings):
     panel = page.lesson.panels[panel]
     values = page.state.defaults | dict(settings)

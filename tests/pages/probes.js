@@ -9,7 +9,7 @@ window.probes = {
     return (
       panels.length > 0 &&
       panels.every((panel) => panel.dataset.state === "ready") &&
-      plots.every((plot) => plot.layout?.width === Math.round(plot.getBoundingClientRect().width))
+      plots.every((plot) => Math.abs(plot.layout?.width - plot.getBoundingClientRect().width) < 1)
     );
   },
 

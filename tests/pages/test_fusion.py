@@ -5,14 +5,10 @@ import pytest
 
 from mdreg_widgets.figures import Contours
 from mdreg_widgets.lessons.fusion import LESSON
-from pages.notebook import at_task, load_page, scene_at
+from pages.notebook import at_task, load_page, quoted, scene_at
 
 NAME = "02_fusion"
 WEIGHTS, DEPENDENCE = LESSON.panels["weights"], LESSON.panels["dependence"]
-
-
-def quoted(answer, *values):
-    return all(f"{value:.2f}".replace("-", "−") in answer for value in values)
 
 
 def along_r(title, r):

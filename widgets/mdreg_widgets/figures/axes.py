@@ -43,7 +43,8 @@ class Axis:
         if self.log:
             position = np.log(np.maximum(position, np.finfo(float).tiny))
             low, high = math.log(low), math.log(high)
-        return np.clip((position - low) / (high - low), -_FAR_OUTSIDE, _FAR_OUTSIDE)
+        along: Floats = (position - low) / (high - low)
+        return along.clip(-_FAR_OUTSIDE, _FAR_OUTSIDE)
 
     def labelled_ticks(self) -> dict[float, str]:
         if self.hidden:

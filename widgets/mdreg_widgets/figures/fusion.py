@@ -1,6 +1,7 @@
 """The figures of the lesson on fusion weights."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -78,12 +79,12 @@ def mse_bars(mse: Mapping[str, float]) -> Figure:
 
 def mse_against_dependence(grid: Floats, mse: Mapping[str, Floats], now: float) -> Figure:
     """``grid`` spans the feasible dependences."""
-    along = {"domain1": 0.12, "average": 0.2, "sum": 0.9, "minimax": 0.5}
     curves = [
-        Line(grid, mse[method], method, theme.style(method).name, label_at=at)
-        for method, at in along.items()
+        Line(grid, mse[method], method, theme.style(method).name)
+        for method in ("domain1", "average", "sum", "minimax")
     ]
-    return _against_dependence("MSE of each rule", Axis("MSE", 0.0, 1.5), grid, curves, now)
+    figure = _against_dependence("MSE of each rule", Axis("MSE", 0.0, 1.25), grid, curves, now)
+    return replace(figure, labels="end", share=1.25)
 
 
 def weights_against_dependence(grid: Floats, weights: Floats, now: float) -> Figure:
@@ -91,7 +92,7 @@ def weights_against_dependence(grid: Floats, weights: Floats, now: float) -> Fig
         Line(grid, weights[:, 0], "domain1", "w₁", label_at=0.5, width=2.5),
         Line(grid, weights[:, 1], "domain2", "w₂", label_at=0.5, width=2.5),
     ]
-    marks = [Rule(y=0.0, style="neutral", width=1.0), *curves]
+    marks: list[Mark] = [Rule(y=0.0, style="neutral", width=1.0), *curves]
     return _against_dependence("The minimax weights", Axis("weight", -2.0, 2.0), grid, marks, now)
 
 

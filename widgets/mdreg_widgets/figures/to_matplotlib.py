@@ -22,6 +22,7 @@ Row = Sequence[Figure | Table]
 
 _POINTS_PER_PIXEL = 0.75
 _SETTINGS: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", "STIXGeneral"],  # the second has the script letters, 𝒜 and 𝒞
     "font.size": 9.5,
     "text.parse_math": False,  # a dollar sign in a column name is a dollar sign
     "pdf.fonttype": 42,
