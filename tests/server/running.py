@@ -101,3 +101,8 @@ def start_lab(*arguments, **options):
 
 def start_classroom(students, *arguments):
     return start_lab("--classroom", students, "--ip", "127.0.0.1", *arguments)
+
+
+def start_stock_voila(folder):
+    options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={free_port()}"]
+    return Server(installed("voila"), folder, *options)

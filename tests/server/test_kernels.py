@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
+import nbformat
 import psutil
 import pytest
 import websocket
@@ -18,6 +19,9 @@ from server.visitor import Visitor
 
 PAGE = "01_three_datasets"
 PROMPTLY = kernels.RECONNECT_SECONDS - 5  # sooner than any timeout would act
+
+# Large output keeps the server busy while the cell ends, which is when a reply can be missed.
+OUTPUT_WIDGET = "import ipywidgets; ipywidgets.interact(lambda x=1: print('x' * 200_000));"
 
 
 def test_the_landing_page_starts_no_kernel(solo):
@@ -103,3 +107,14 @@ def test_stopping_while_a_class_gets_ready_ends_everything(folder, stop):
         assert server.process.wait(PATIENCE) == 0
         assert not any(psutil.pid_exists(kernel.pid) for kernel in started)
         assert "Traceback" not in server.output
+
+
+def test_a_page_with_an_output_widget_finishes(tmp_path):
+    cell = nbformat.v4.new_code_cell(OUTPUT_WIDGET)
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell] * 20), tmp_path / f"{PAGE}.ipynb")
+    with start_lab("--notebooks", tmp_path) as server, ThreadPoolExecutor() as thread:
+        loading = thread.submit(Visitor(server.address).open, PAGE)
+        try:
+            assert loading.result(PATIENCE).html.count("widget-view+json") == 20
+        finally:
+            server.process.terminate()

@@ -1,6 +1,6 @@
 """The course inside a Jupyter Server, as on Binder and JupyterHub.
 
-Turn it on with `jupyter server extension enable --sys-prefix mdreg_widgets.server.extension`.
+Turn it on with `--ServerApp.jpserver_extensions=mdreg_widgets.server.extension=True`.
 """
 
 from jupyter_server.serverapp import ServerApp

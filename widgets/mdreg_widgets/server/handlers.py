@@ -51,6 +51,11 @@ class PageHandler(VoilaHandler):  # type: ignore[misc]
 
 
 class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    async def open(self, kernel_id: str) -> None:
+        # A frame follows a small "busy" message, and would wait 40 ms for that to be acknowledged.
+        self.set_nodelay(True)
+        await super().open(kernel_id)
+
     def on_close(self) -> None:
         super().on_close()
         # Browsers close with 1001 when the page goes away, even where they skip `beforeunload`.

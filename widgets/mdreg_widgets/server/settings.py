@@ -11,6 +11,7 @@ from traitlets.config import Config
 
 from mdreg_widgets.course import PAGES
 from mdreg_widgets.server.assets import asset_urls
+from mdreg_widgets.server.client import WakefulClient
 from mdreg_widgets.theme import STYLES
 
 # A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
@@ -46,6 +47,7 @@ def voila_config() -> Config:
         "jupyterlab_pygments",
     ]
     voila.page_config_hook = _page_config
+    config.KernelManager.client_factory = WakefulClient
     return config
 
 
