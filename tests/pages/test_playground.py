@@ -139,12 +139,12 @@ def test_the_wide_world_says_which_controls_it_overrules():
 
 
 def test_both_curves_pass_through_the_present_settings():
-    scene = CURVES.scene(r=0.6, labels1=100, labels2=50)
+    scene = CURVES.scene(r=0.3, labels1=100, labels2=50)
     draws = scene.numbers["draws"]
-    direct = learning_curves(World(dependence=0.6), [(100, 50)], pairs=500, repeats=8)
+    direct = learning_curves(World(dependence=0.3), [(100, 50)], pairs=500, repeats=8)
     for method, curve in direct.items():
         assert draws[method][:8] == pytest.approx(curve.samples[0])
-        for chart, place in (("labels", LABELS.index(100)), ("dependence", DEPENDENCES.index(0.6))):
+        for chart, place in (("labels", LABELS.index(100)), ("dependence", DEPENDENCES.index(0.3))):
             regrets = scene.numbers[f"against {chart}"][method].samples[place]
             assert regrets == pytest.approx(draws[method] - 0.25)
     wins = (draws["minimax"] < draws["average"]).sum()
@@ -230,7 +230,7 @@ def test_everything_fits_on_one_screen(reader):
 
     reader.open("playground")
     assert lowest() <= LAPTOP["height"]
-    for name, value in (("inputs", "x1"), ("labels1", 0)):
+    for name, value in (("inputs", "x1"), ("class2", "cubic"), ("labels1", 0)):
         reader.set(name, LESSON.controls[name], value)
     assert reader.summary("draw").startswith("Shared representation")
     assert lowest() <= LAPTOP["height"]

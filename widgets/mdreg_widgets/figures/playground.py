@@ -28,19 +28,28 @@ _MOST_POINTS = 150  # the charts are small
 
 
 def labeled_set(
-    domain: int, x: Floats, y: Floats, curves: Mapping[str, Floats], present: int | None, wide: bool
+    domain: int,
+    x: Floats,
+    y: Floats,
+    curves: Mapping[tuple[str, str], Floats],
+    present: int | None,
+    wide: bool,
 ) -> Figure:
-    """``curves`` are on X_GRID. The chart of a lone input holds the contest, so it is wider."""
+    """``curves`` maps (style, label) to values on X_GRID. A lone input's chart is the widest."""
     marks: list[Mark] = [cloud(x[:_MOST_POINTS], y[:_MOST_POINTS], f"domain{domain + 1}")]
-    marks += [
-        Line(X_GRID, values, style, "oracle" * (style == "oracle"), label_at=0.1)
-        for style, values in curves.items()
-    ]
+    marks += [Line(X_GRID, values, style, label) for (style, label), values in curves.items()]
     y_axis = Axis("y", -_Y_LIMIT, _Y_LIMIT, ticks=(-4, 0, 4))
     title = f"Labeled set {domain + 1}" if len(y) else f"No labels in domain {domain + 1}"
     share = 1.2 if domain == present else 1.0
     return Figure(
-        title, _x_axis(domain, wide), y_axis, marks, height=165, min_width=160, share=share
+        title,
+        _x_axis(domain, wide),
+        y_axis,
+        marks,
+        height=165,
+        min_width=160,
+        share=share,
+        labels="legend",
     )
 
 
@@ -112,7 +121,7 @@ def _estimated(
     marks = []
     for place, (style, curve) in enumerate(curves.items()):
         clipped = Curve(_clipped(measure, curve.samples))
-        label, at = names.get(style, ""), (0.55, 0.2, 0.85, 0.6)[place]
+        label, at = names.get(style, ""), (0.4, 0.85, 0.9, 0.75)[place]
         marks += banded(x, clipped, style, label, band="quartiles", label_at=at)
     return marks
 
@@ -133,7 +142,7 @@ def _clipped(measure: str, values: ArrayLike) -> Floats:
 
 def _risk_figure(measure: str, against: str, x_axis: Axis, marks: Sequence[Mark]) -> Figure:
     ticks = _RISK_TICKS[measure]
-    y_axis = Axis("", 0.7 * min(ticks), 1.4 * max(ticks), log=True, ticks=ticks)
+    y_axis = Axis("", 0.6 * min(ticks), 1.4 * max(ticks), log=True, ticks=ticks)
     title = f"{_RISK_NAMES[measure]} against {against}"
     return Figure(title, x_axis, y_axis, marks, basis="estimated", height=172, min_width=240)
 

@@ -45,14 +45,13 @@ def draw_view(settings: DrawSettings) -> Scene:
     line = np.outer(figures.X_GRID, direction).squeeze()
     charts, wide = [], world.features > 1
     for domain, (x, y) in enumerate(sets.labeled):
-        curves = {}
+        oracle = population.conditional(world.regression, "x2" if domain else "x1")
+        curves = {("oracle", "" if domain == present else "oracle"): oracle(line)}
         if domain == present:
-            curves = {p.style: fits[p](line) for p in settings.drawn}
+            curves |= {(p.style, p.name.split(", ")[-1]): fits[p](line) for p in settings.drawn}
         elif len(y):
             own = f"domain{domain + 1}"
-            curves = {own: _from(model(own, False), domain)(line)}
-        oracle = population.conditional(world.regression, "x2" if domain else "x1")
-        curves = {"oracle": oracle(line), **curves}
+            curves[own, "fit"] = _from(model(own, False), domain)(line)
         charts.append(figures.labeled_set(domain, x @ direction, y, curves, present, wide))
     nodes = (np.outer(x, direction) for x in np.meshgrid(figures.X_GRID, figures.X_GRID))
     surface = model("minimax", False).predict(*nodes).reshape(len(line), -1)

@@ -16,7 +16,7 @@ from mdreg_widgets.lessons import common
 MANY = 10  # features in each domain of the widest world
 STRAIGHT_CLASSES = ("constant", "linear")
 
-_SHAPES = common.SHAPES | {"many": f"Gaussian, {MANY} features a domain"}
+_SHAPES = common.SHAPES | {"many": f"Gaussian, {MANY} features each"}
 _INPUTS = {"both": "X₁ and X₂", "x1": "X₁ alone", "x2": "X₂ alone"}
 # Fusion has more rivals than a small chart can hold; these are in the tables alone.
 _NOT_DRAWN_IN_FUSION = ("weighted-average", "domain1", "domain2")
@@ -49,7 +49,7 @@ IMPUTE_AS_MINIMAX = Predictor("minimax", "impute", "impute")
 class Setup:
     shape: Annotated[str, _under("World", common.Shape, options=_SHAPES)] = "gaussian"
     target: Annotated[str, _under("World", common.Target)] = "linear"
-    r: Annotated[float, _under("World", common.Dependence)] = 0.3
+    r: Annotated[float, _under("World", common.Dependence)] = 0.6
     noise: Annotated[float, _under("World", common.Noise)] = 0.25
     labels1: Annotated[int, _under("Training", common.Labels1)] = 50
     labels2: Annotated[int, _under("Training", common.Labels2)] = 50
@@ -105,7 +105,7 @@ class Setup:
             name = f"{theme.style(own_fit).name}, {'φψ'[present]}*"
             found.append(Predictor(own_fit, own_fit, name))
         else:
-            found.append(Predictor(other_fit, "you", "mean of Y", constant=True))
+            found.append(Predictor(other_fit, "you", "mean Y", constant=True))
         if self.labels[1 - present]:
             straight = self.classes[1 - present] in STRAIGHT_CLASSES
             found.append(IMPUTE_AS_MINIMAX if straight else Predictor("impute", "impute", "impute"))
