@@ -56,7 +56,7 @@ def labeled_set(
 def pairs(x1: Floats, x2: Floats, surface: Floats, wide: bool) -> Figure:
     """``surface`` is the minimax fit on X_GRID, with x₂ down its rows."""
     edges, limits = (X_GRID[0], X_GRID[-1]), (-_Y_LIMIT, _Y_LIMIT)
-    marks = [
+    marks: list[Mark] = [
         Heatmap(
             surface, x=edges, y=edges, limits=limits, scale="diverging", smooth=True, label="y"
         ),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdreg_core.arrays import Array
 from mdreg_widgets.homework.marking import Case, compare
@@ -29,7 +30,7 @@ def _case(rng: np.random.Generator, levels: int, width: int) -> Case:
     expected = gram @ weights
     covariance = np.block([[gram, expected[:, None]], [expected, weights @ expected + 1]])
 
-    def draw(rows: int) -> tuple[Array, Array, Array]:
+    def draw(rows: int) -> tuple[NDArray[np.integer], Array, Array]:
         means, order = np.column_stack([centre, phi]), rng.permutation(rows)
         sample = np.vstack([exact_sample(rng, rows // levels, m, covariance) for m in means])[order]
         return np.repeat(level, rows // levels)[order], sample[:, :-1], sample[:, -1]

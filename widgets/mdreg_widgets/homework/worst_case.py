@@ -49,7 +49,7 @@ def _case(
     law = law / law.sum()
 
     def additive() -> Array:
-        return rng.normal(size=(len(law), 1)) + rng.normal(size=law.shape[1])
+        return np.asarray(rng.normal(size=(len(law), 1)) + rng.normal(size=law.shape[1]))
 
     def norm(table: Array) -> float:
         return float(np.sqrt((law * table**2).sum()))

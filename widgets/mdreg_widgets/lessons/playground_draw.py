@@ -55,7 +55,8 @@ def draw_view(settings: DrawSettings) -> Scene:
         charts.append(figures.labeled_set(domain, x @ direction, y, curves, present, wide))
     nodes = (np.outer(x, direction) for x in np.meshgrid(figures.X_GRID, figures.X_GRID))
     surface = model("minimax", False).predict(*nodes).reshape(len(line), -1)
-    charts.append(figures.pairs(*(x @ direction for x in sets.unlabeled), surface, wide))
+    u1, u2 = (x @ direction for x in sets.unlabeled)
+    charts.append(figures.pairs(u1, u2, surface, wide))
 
     minimax, *rivals = settings.predictors
     best = min((p for p in rivals if p.method != minimax.method), key=lambda p: scores[p]["mse"])
