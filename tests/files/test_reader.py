@@ -156,9 +156,16 @@ def test_codes_keep_their_digits(read):
     assert frame["card"].tolist() == ["12345678901234567", "12345678901234568"]
 
 
-def test_na_is_a_category_unless_the_numbers_use_it_for_gaps(read):
+def test_a_code_far_down_the_file_keeps_its_zero(read):
+    assert read("zip,x\n" + "10001,1.5\n" * 500 + "02134,2.5\n")["zip"].iloc[-1] == "02134"
+
+
+def test_na_is_a_category_only_where_the_numbers_mark_their_gaps_otherwise(read):
     assert read("region,x\nNA,1\nEU,\nEU,3\n")["region"].tolist() == ["NA", "EU", "EU"]
     assert read("region,x\nNA,1\nEU,NA\nEU,3\n")["region"].isna().tolist() == [True, False, False]
+    unsettled = read("region,x\nNA,1\nEU,5\nEU,3\n")
+    assert unsettled["region"].isna().tolist() == [True, False, False]
+    assert unsettled.attrs["notes"] == ["Read “NA” in “region” as a gap."]
 
 
 def test_a_files_own_word_for_a_gap_is_learned_and_reported(read):
@@ -192,6 +199,8 @@ def test_a_number_that_marks_gaps_is_pointed_out_and_can_be_named(read):
         ("a,a,a (2)\n1,5,3\n", ["a", "a (3)", "a (2)"], 1),
         ('"a\nb",c\n1,"x\ny"\n2,z\n', ["a b", "c"], 2),
         ("Title\nsize,kind,y\nbig,,no\n,red,yes\nbig,red,\n", ["size", "kind", "y"], 3),
+        ("400,450,520,y\n9.5,3,,1\n,2.5,1,4\n", ["400", "450", "520", "y"], 2),
+        ("land,x\nChad,1.5\nPeru,2.5\nTogo,n/a\n", ["land", "x"], 3),
         ("weight\n1.5\n2.5\n", ["weight"], 2),
         ("id,x,y\nP1,1.5,2\nP2,2.5,3\nP3,,\n", ["id", "x", "y"], 3),
         ("x,kind,y\n1.5,,no\n2.5,red,\n,red,no\n", ["x", "kind", "y"], 3),

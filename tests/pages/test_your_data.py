@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from mdreg_core import TrainingSets, fit
-from pages.browser import PHONE
+from pages.browser import PHONE, run_in_jupyterlab
 from pages.your_data_forms import NAME, choose, download_predictions, finish, upload
 
 WINE = Path(__file__).resolve().parents[3] / "shared" / "data" / "files" / "winequality-red.csv"
@@ -91,3 +91,15 @@ def test_three_files_a_refusal_and_awkward_names(reader, tmp_path):
     choose(reader, "decimal", "Comma, as in 1.234,5")
     assert "1,234 to 2,345" in reader.tab.locator(".mdreg-columns").text_content()
     assert reader.errors == reader.outside_requests == []
+
+
+def test_a_stock_jupyterlab_takes_a_file_larger_than_its_messages(chromium, tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(3000, 3)), columns=["a", "b", "$y$"])
+    table.insert(0, "remarks", "so " * 1300)
+    table.to_csv(path := tmp_path / "large.csv", index=False)
+    assert path.stat().st_size > 11 * 2**20
+    with run_in_jupyterlab(chromium, tmp_path, NAME) as reader:
+        upload(reader.settle(), path)
+        assert "2,900 unlabeled pairs for predicting “$y$”" in reader.summary("sets")
+        pd.testing.assert_series_equal(download_predictions(reader)["a"], table["a"])

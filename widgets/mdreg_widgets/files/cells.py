@@ -11,6 +11,11 @@ MISSING_MARKS = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv", "#wert!"}
 )
 
+# As programs write numbers, short of 1.234 and 1,234, which can be read two ways.
+PLAIN_NUMBER = re.compile(
+    r"[-+]?(?![1-9]\d{0,2}[.,]\d{3}$)\d+(?P<fraction>[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII
+)
+
 _GROUP = {".": "[, '’]", ",": "[. '’]"}
 _DIGITS = {
     mark: re.compile(
@@ -51,6 +56,9 @@ def is_gap(cell: object) -> bool:
 
 def number_of(cell: object) -> Number | None:
     """Read 12.5, 1,234.5, 1 234,5, −3, (3), 3-, $3 or 3%; None for anything else."""
+    if isinstance(cell, str) and (plain := PLAIN_NUMBER.fullmatch(cell)):
+        size, mark = float(cell.replace(",", ".")), (plain["fraction"] or "")[:1]
+        return Number(None if mark == "," else size, None if mark == "." else size)
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Number(cell, cell) if cell == cell else None
     if not isinstance(cell, str) or len(cell) > _LONGEST_NUMBER or re.search("[²³¹]", cell):

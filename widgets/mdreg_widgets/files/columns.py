@@ -11,14 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mdreg_widgets.files.cells import MISSING_MARKS, Number, number_of, text_of
+from mdreg_widgets.files.cells import MISSING_MARKS, PLAIN_NUMBER, Number, number_of, text_of
 from mdreg_widgets.files.problems import TableError, counted, listed, quoted
 
 # 007 and 12345678901234567 are codes: as numbers they would lose digits.
 _CODE = re.compile(r"^(?:0\d+|\d{16,})$", re.MULTILINE)
-_PLAIN = re.compile(
-    r"[-+]?(?![1-9]\d{0,2}[.,]\d{3}$)\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII
-).fullmatch
 # These are gaps among numbers, but may be categories (North America, no garage) among text.
 _ALSO_WORDS = frozenset({"na", "none", "missing", "-", "--"})
 _SENTINELS = (-9999, -999, -200, -99)
@@ -51,7 +48,9 @@ class Column:
         """Read in bulk the numbers that leave no doubt, and return the other cells' positions."""
         cells = self._cells[:-1]
         typed = np.array([type(cell) is float for cell in cells], bool)
-        plain = np.array([type(cell) is str and bool(_PLAIN(cell)) for cell in cells], bool)
+        plain = np.array(
+            [type(cell) is str and bool(PLAIN_NUMBER.fullmatch(cell)) for cell in cells], bool
+        )
         text = "\n".join(cells[plain])
         values[:-1][typed] = cells[typed].astype(float)[:, None]
         values[:-1][plain] = np.array(text.replace(",", ".").split(), float)[:, None]
@@ -85,6 +84,10 @@ class Column:
     @property
     def _distinct_numbers(self) -> int:
         return int((~np.isnan(self._point) | ~np.isnan(self._comma)).sum())
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool((np.isnan(self._point) & np.isnan(self._comma))[self._codes].any())
 
     @property
     def is_mostly_numbers(self) -> bool:
@@ -147,6 +150,9 @@ def convert_columns(
     notes = []
     if learned := sorted(gaps - MISSING_MARKS - named_gaps):
         notes.append(f"Read {listed(learned)} as a gap.")
+    # Among text, NA is a gap unless the numbers show that this file writes its gaps another way.
+    unsettled = set() if any(column.has_gaps for column in numeric) else {"na", "-", "--"}
+    text_gaps = (MISSING_MARKS - _ALSO_WORDS) | gaps | named_gaps | unsettled
     table: dict[str, pd.Series] = {}
     for column in columns:
         if column in numeric:
@@ -157,7 +163,10 @@ def convert_columns(
             whole = bool(np.all(np.abs(values) < 2**53) and np.all(values % 1 == 0))
             table[column.name] = pd.Series(values.astype(np.int64) if whole else values)
         else:
-            text_gaps = (MISSING_MARKS - _ALSO_WORDS) | gaps | named_gaps
+            if assumed := sorted(column.gaps & unsettled - named_gaps):
+                notes.append(
+                    f"Read {quoted(assumed[0].upper())} in {quoted(column.name)} as a gap."
+                )
             table[column.name] = pd.Series(column.texts(text_gaps)).infer_objects()
         if column.words and column.is_mostly_numbers:
             text, row = column.first(column.words)

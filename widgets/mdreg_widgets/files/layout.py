@@ -120,17 +120,19 @@ def _could_name(
         return not _repeats(head, index, words)
     if not numbers or any(_named_by_numbers(row) for row in head[index + 1 : index + 4]):
         return False
-    return _named_by_numbers(head[index]) and not _is_like_data_above(head, index, numbers)
+    if _is_like_data_above(head, index, numbers):
+        return False
+    return _named_by_numbers(head[index], among_words=not _repeats(head, index, words))
 
 
-def _named_by_numbers(row: Row) -> bool:
+def _named_by_numbers(row: Row, among_words: bool = False) -> bool:
     """Years, wavelengths and 0, 1, 2 serve as names: they rise from one column to the next."""
     values = [number.point or number.comma or 0 for cell in row if (number := number_of(cell))]
     steps = {after - before for before, after in pairwise(values)}
     if not values or any(step <= 0 for step in steps):
         return False
     years = all(1900 <= value <= 2100 and value % 1 == 0 for value in values)
-    return years or len(values) >= 8 or (len(values) >= 3 and len(steps) == 1)
+    return years or among_words or len(values) >= 8 or (len(values) >= 3 and len(steps) == 1)
 
 
 def _is_like_data_above(head: Sequence[Row], index: int, numbers: set[int]) -> bool:
@@ -144,10 +146,10 @@ def footer_length(body: pd.DataFrame, numeric: frozenset[int]) -> int:
     tail = body.tail(_LONGEST_FOOTER + 1).to_numpy(dtype=object)
     for length, row in enumerate(tail[::-1]):
         words = {at: cell for at, cell in enumerate(row) if not (is_gap(cell) or number_of(cell))}
-        if any(number_of(row[at]) for at in numeric):
-            label = next(iter(words.values()), "")
-            if not _SUMMARY.fullmatch(text_of(label).rstrip(":")) or len(words) > 1:
-                return length
+        labels = [text_of(cell).rstrip(":") for cell in words.values()]
+        is_summary = len(labels) == 1 and _SUMMARY.fullmatch(labels[0])
+        if not is_summary and any(at not in words and text_of(row[at]) for at in numeric):
+            return length  # a number, or the mark for a missing one
         if any((body[at] == cell).sum() > 1 for at, cell in words.items()):
             return length  # a category that other rows have too
         if _is_bare_identifier(body, words, numeric):

@@ -93,8 +93,17 @@ def _read_body(
     if not marks and source.separator == "," and not any(map(_has_comma, chain(*sample))):
         marks = {"."}  # where commas separate, a point is no thousands mark
     mark = decimal or ("," if marks == {","} else ".")
-    # Only where the mark is proven may the fast parser make numbers by itself.
-    floats = [at for at in shown if shown[at] == {mark} and mark != source.separator]
+    # The fast parser may make numbers only where the mark is proven, and no code would lose digits.
+    floats = [at for at in shown if shown[at] == {mark}]
+    whole = [
+        at
+        for at in shown
+        if not shown[at] and all(len(str(row[at])) < 12 for row in sample if at < len(row))
+    ]
+    if whole and marks == {mark} and not source.has_leading_zeros():
+        floats += whole
+    if mark == source.separator:
+        floats = []
     cells = source.body(layout.start, floats, mark if floats else ".")
     cells.index = pd.RangeIndex(layout.start + 1, layout.start + 1 + len(cells))
     return cells[_is_filled(cells)], marks

@@ -13,6 +13,7 @@ from typing import IO, cast
 
 import chardet
 import clevercsv
+import numpy as np
 import pandas as pd
 from python_calamine import (
     CalamineError,
@@ -90,6 +91,12 @@ class DelimitedText:
                 "choose another encoding."
             )
         return text
+
+    def has_leading_zeros(self) -> bool:
+        """Whether any cell may start as 007 does."""
+        data = np.frombuffer(self._data, np.uint8)
+        zeros = np.flatnonzero((data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10))
+        return bool(np.isin(data[zeros], list(f'\n" {self.separator}'.encode())).any())
 
     def body(self, start: int, floats: Collection[int], decimal: str) -> pd.DataFrame:
         """The rows from `start` on, as text; the columns in `floats` as numbers if they can be."""
@@ -173,6 +180,9 @@ class Workbook:
             self.notes.append(f"Read the sheet {quoted(found.name)}, not {listed(others)}.")
         self.head = self._rows[:HEAD_ROWS]
         self.width = max(map(len, self.head), default=0)
+
+    def has_leading_zeros(self) -> bool:
+        return True
 
     def body(self, start: int, floats: Collection[int], decimal: str) -> pd.DataFrame:
         """The rows from `start` on. A workbook's cells carry their own types."""

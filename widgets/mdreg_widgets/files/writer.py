@@ -3,13 +3,19 @@
 import numpy as np
 import pandas as pd
 
+from mdreg_core.arrays import row_blocks
 from mdreg_widgets.figures.to_csv import spreadsheet_text
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
     """UTF-8 with the mark that Excel needs. Text that would run as a formula gets an apostrophe."""
-    columns = [[_field(str(name)), *_fields(column)] for name, column in table.items()]
-    return "".join(",".join(row) + "\r\n" for row in zip(*columns, strict=True)).encode("utf-8-sig")
+    blocks = [(",".join(_field(str(name)) for name in table) + "\r\n").encode("utf-8-sig")]
+    for rows in row_blocks(*table.shape):
+        columns = [_fields(column) for _, column in table.iloc[rows].items()]
+        blocks.append(
+            "".join(",".join(row) + "\r\n" for row in zip(*columns, strict=True)).encode()
+        )
+    return b"".join(blocks)
 
 
 def _fields(column: pd.Series) -> list[str]:

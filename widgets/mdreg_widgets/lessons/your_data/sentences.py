@@ -90,7 +90,11 @@ def verdict(study: Study, result: Comparison) -> str:
         f" Its MSE is {amount(mse.value)} ± {amount(2 * mse.stderr, 2)}, against {amount(spread)} "
         "for always predicting the mean"
     )
-    said += "." if result.beats(choice, MEAN) else ", so it is not shown to be of any use."
+    if not result.beats(choice, MEAN):
+        said += ", so it is not shown to be of any use"
+    elif mse.value > 0.95 * spread:
+        said += ", so these columns say little about the target"
+    said += "."
     if mse.value < 0:
         said += " An estimate can fall below zero; the true MSE cannot."
     if study.split and rivals:

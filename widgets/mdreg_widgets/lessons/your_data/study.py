@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mdreg_core import TrainingSets, fit
 from mdreg_core.arrays import Array
 from mdreg_core.comparison import Shift, find_shifts
-from mdreg_core.table import GapFiller, predict_rows, present, split_table
+from mdreg_core.table import GapFiller, deal_folds, predict_rows, present, split_table
 from mdreg_widgets.files.features import MAX_CATEGORIES, encode
 from mdreg_widgets.files.problems import MAX_CELLS, TableError, quoted
 from mdreg_widgets.files.roles import Roles
@@ -107,7 +107,7 @@ class Study:
         found = find_shifts(columns.to_numpy()[used], self.kinds[used])
         return [(columns.columns[shift.column], shift) for shift in found]
 
-    def _sets(self, rows: NDArray[np.intp] | slice, y: Array) -> TrainingSets:
+    def _sets(self, rows: NDArray[np.intp | np.bool_] | slice, y: Array) -> TrainingSets:
         return split_table(self._domains[0][rows], self._domains[1][rows], y[rows])
 
     def folds(self) -> Iterator[tuple[TrainingSets, TrainingSets]]:
@@ -118,12 +118,9 @@ class Study:
                 training = np.delete(np.arange(len(self.y)), held_out)
                 yield self._sets(training, self.y), self._sets(held_out, self.truth)
             return
-        from mdreg_core.estimators import SetKFold
-
-        # Only whole domains decide a row's set, so the splitter sees one column for each.
-        *domains, y = (np.where(has, 0, np.nan) for has in (*self.has, self.labeled))
-        for training, held_out in SetKFold(FOLDS).split(np.column_stack(domains), y):
-            yield self._sets(training, self.y), self._sets(held_out, self.y)
+        folds = deal_folds(~np.column_stack([*self.has, self.labeled]), FOLDS)
+        for fold in range(FOLDS):
+            yield self._sets(folds != fold, self.y), self._sets(folds == fold, self.y)
 
     def predict(self, method: str, class1: str, class2: str) -> NDArray[np.generic]:
         """A prediction for every row, by the steps of `mdreg_core.estimators`."""
