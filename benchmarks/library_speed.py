@@ -1,4 +1,4 @@
-"""The library's speed beside scikit-learn's, on one BLAS thread: python benchmarks/library_speed.py"""
+"""Speed beside scikit-learn, on one BLAS thread: python benchmarks/library_speed.py"""
 
 import time
 import tracemalloc

@@ -4,12 +4,13 @@ Each such world is Y = ρ* + Z, where Z is orthogonal to 𝒞 and ‖Z‖² = s�
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from .arrays import Array, Function, reciprocal
 from .grids import Space
-from .population import HiddenWorld, Population
+from .population import Additive, HiddenWorld, Population
 from .sets import Inputs, lone_domain
 from .worlds import Predictor
 
@@ -28,8 +29,11 @@ def worst_mse(
     population: Population, predictor: Predictor | Function, inputs: Inputs = "both"
 ) -> WorstCase:
     """s² + ‖h − ρ*‖² + 2s‖h⊥‖, where h⊥ is the part of the predictor h outside 𝒞."""
-    world = _world_along(population, _of_both(predictor, inputs), sign=-1)
-    return WorstCase(population.mse(predictor, inputs, world), world)
+    world, outside = _world_along(population, _of_both(predictor, inputs), sign=-1)
+    best, budget = population.minimax
+    gap = population.on_nodes(predictor, inputs) - population.on_nodes(best)
+    value = budget + population.world.grid.mean(gap**2) + 2 * budget**0.5 * outside
+    return WorstCase(value, world)
 
 
 def worst_regret(
@@ -61,10 +65,13 @@ def worst_regret(
     outside, directions = np.linalg.eigh(np.eye(inside.shape[1]) - inside.T @ inside)
     gains = np.sqrt(np.where(outside > NEGLIGIBLE, outside, 0.0))
     offset, preferred = (directions.T @ weighted.T @ f(grid.values[domain]) for f in (gap, _ripple))
-    z = _trust_region(offset, gains, np.sqrt(population.mse(population.fused())), preferred)
+    # Quadrature error must not decide which of the equally bad worlds is shown.
+    z = _trust_region(
+        offset * (np.abs(offset) > 1e-5), gains, np.sqrt(population.minimax[1]), preferred
+    )
     push = space.member(directions @ (z * reciprocal(gains)))
-    world = _world_along(population, _of_both(push, inputs), sign=1)
-    return WorstCase(population.regret(predictor, inputs, world), world)
+    world, _ = _world_along(population, _of_both(push, inputs), sign=1)
+    return WorstCase(float(((offset + gains * z) ** 2).sum()), world)
 
 
 def _worst_fused_regret(population: Population, predictor: Predictor | Function) -> WorstCase:
@@ -74,30 +81,36 @@ def _worst_fused_regret(population: Population, predictor: Predictor | Function)
     if world.noise:  # The predictor lies in 𝒞, and any direction outside 𝒞 will do.
         shape = population.world.grid.values[0].shape[1:]
 
-        def first(x: Array) -> Array:
-            return x[..., 0] if shape else x
+        def rippled(x1: Array, x2: Array) -> Array:
+            product = x1[..., 0] * x2[..., 0] if shape else x1 * x2
+            return np.sin(product)
 
-        world = _world_along(population, lambda x1, x2: first(x1) * first(x2), sign=1)
-    return WorstCase(population.regret(predictor, "both", world), world)
+        world, _ = _world_along(population, rippled, sign=1)
+    return WorstCase(max(worst.value - world.noise, 0.0), world)
 
 
-def _world_along(population: Population, direction: Predictor, sign: int) -> HiddenWorld:
-    """The world with Z along the part of `direction` outside 𝒞; with no such part, Z is noise."""
+def _world_along(
+    population: Population, direction: Predictor, sign: int
+) -> tuple[HiddenWorld, float]:
+    """The world with Z along the part of `direction` outside 𝒞, and the norm of that part.
+
+    With no such part, Z is noise.
+    """
     rich = {population.class1, population.class2} - {None, "constant", "linear"}
     if population.world.features > 1 and rich:
         raise ValueError(f"With many features, worst cases need linear classes, not {rich.pop()!r}")
-    best, inside = population.fused(), population.project(direction)
-    budget, values = population.mse(best), population.on_nodes(direction)
+    best, budget = population.minimax
+    inside, values = population.project(direction), population.on_nodes(direction)
     size, whole = (
         np.sqrt(population.world.grid.mean(f**2))
         for f in (values - population.on_nodes(inside), values)
     )
     if size <= NEGLIGIBLE * max(whole, 1):
-        return HiddenWorld(best, budget)
+        return HiddenWorld(best, budget), 0.0
     scale = sign * np.sqrt(budget) / size
     return HiddenWorld(
         lambda x1, x2: best(x1, x2) + scale * (direction(x1, x2) - inside(x1, x2)), 0.0
-    )
+    ), float(size)
 
 
 def _trust_region(offset: Array, gains: Array, radius: float, preferred: Array) -> Array:
@@ -129,5 +142,8 @@ def _ripple(x: Array) -> Array:
 
 
 def _of_both(predictor: Predictor | Function, inputs: Inputs) -> Predictor:
-    domain = lone_domain(inputs)
-    return lambda *xs: predictor(*(xs if domain is None else [xs[domain]]))
+    """As an `Additive`, a function of one domain is evaluated once for each of its values."""
+    if inputs == "both":
+        return cast(Predictor, predictor)
+    parts = cast(Function, predictor), lambda _: np.zeros(())
+    return Additive(*parts) if inputs == "x1" else Additive(*parts[::-1])

@@ -72,9 +72,9 @@ def _nonparametric(features: int) -> tuple[int, list[Callable[[Array], Curves]]]
     if features == 1:
         return _spline(1, pieces=24)
     # The splines share a budget of columns, so wide domains get coarser ones, then none.
-    pieces = min(12, 400 // features - 2)
+    pieces = min(8, 400 // features - 2)
     size, makers = _spline(features, pieces) if pieces > 0 else (0, [])
-    return size + Bumps.CENTRES, [*makers, Bumps]
+    return size + Bumps.MAX_WIDTH, [*makers, Bumps]
 
 
 CLASSES: dict[str, Recipe] = {

@@ -104,11 +104,12 @@ class Bumps:
     """Gaussian kernels around some of the examples (a Nyström basis), for interactions."""
 
     CENTRES = 200
+    MAX_WIDTH = 100  # Only the smoothest combinations of the kernels are kept.
 
     def __init__(self, sample: Array) -> None:
         self.centres = sample[seeded_rows(len(sample), self.CENTRES)]
         values, vectors = spectrum(self._kernel(self.centres))
-        keep = values > 1e-6 * values[-1]
+        keep = np.flatnonzero(values > 1e-6 * values[-1])[-self.MAX_WIDTH :]
         self.mixing = vectors[:, keep] * np.sqrt(sample.shape[1] * reciprocal(values[keep]))
         self.width = self.mixing.shape[1]
 

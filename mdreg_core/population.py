@@ -146,6 +146,12 @@ class Population:
         return values if domain is None else values[grid.index[domain]]
 
     @cached_property
+    def minimax(self) -> tuple[Additive, float]:
+        """ρ* and its MSE, s²."""
+        best = self.fused()
+        return best, self.mse(best)
+
+    @cached_property
     def spaces(self) -> tuple[Space, Space]:
         """𝒜 and ℬ, each with an orthonormal basis."""
         return self._space(self.class1, 0), self._space(self.class2, 1)

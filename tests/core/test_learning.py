@@ -20,7 +20,7 @@ from mdreg_core.worlds import PAIRS
 @pytest.mark.parametrize("dependence", [-1, 0, 0.9])
 def test_samples_follow_the_law_that_the_grid_integrates(pairs, dependence):
     world = World(pairs, "interacting", dependence)
-    population, (x1, x2, y) = Population(world), world.draw(200_000)
+    population, (x1, _, y) = Population(world), world.draw(200_000)
     assert [world.grid.mean(x**2) for x in world.grid.nodes] == pytest.approx([1, 1], abs=1e-6)
     assert population.mse(lambda a, b: a) == pytest.approx(np.mean((y - x1) ** 2), rel=0.06)
 

@@ -111,6 +111,13 @@ def test_from_both_domains_the_worst_world_has_no_noise():
     )
 
 
+def test_worst_regret_in_degenerate_and_wide_worlds():
+    twins = Population(World(dependence=1), "quadratic")
+    assert worst_regret(twins, twins.fused(), "both").value == pytest.approx(0.25)
+    wide = Population(World(dependence=0.9, features=10), None)
+    assert worst_regret(wide, wide.single()).value == pytest.approx(0.44)
+
+
 def random_sets(seed=0):
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(700, 5)) @ rng.normal(size=(5, 5)) + 3
