@@ -13,20 +13,17 @@ SEEDS = range(10)
 VIEWS = ("pixels", "fourier")
 
 
-def print_table(names, runs):
+def print_table(names, runs, paper):
     """`runs` maps a label count to one {row: outcome} for each seed."""
-    print("| Training | Testing | Method |", *(f"L = {count} |" for count in runs), "Paper |")
-    print("|---|---|---|" + "--:|" * (len(runs) + 1))
+    header = ["Training", "Testing", "Method", *(f"L = {count}" for count in runs)]
+    lines = [header + ["Paper"] * bool(paper), ["---"] * 3 + ["--:"] * (len(runs) + bool(paper))]
     for row in ROWS:
         scores = [[100 * run[row].accuracy for run in seeds] for seeds in runs.values()]
         cells = [f"{np.mean(s):.1f} ± {np.std(s, ddof=1) / len(s) ** 0.5:.1f}" for s in scores]
-        print(
-            "|",
-            " | ".join(
-                [*row.domain_names(names), row.method, *cells, str(PAPER_ACCURACY.get(row, ""))]
-            ),
-            "|",
-        )
+        lines.append([*row.domain_names(names), row.method, *cells])
+        lines[-1] += [str(paper.get(row, ""))] * bool(paper)
+    for line in lines:
+        print("|", " | ".join(line), "|")
     print(flush=True)
 
 
@@ -43,6 +40,7 @@ def main():
             count: [dict(run_experiment(x1, x2, digit, s.first(count, count))) for s in splits]
             for count in (20, 100, 300)
         },
+        paper={},
     )
     if path:
         features = load(path)
@@ -55,6 +53,7 @@ def main():
                 count: [dict(e.run(e.split.first(count, count))) for e in experiments]
                 for count in (10, 30, most)
             },
+            PAPER_ACCURACY,
         )
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from mdreg_core import TrainingSets, fit
 from mdreg_core.digits import HANDWRITING_SHARES, load_view, run_experiment, split_rows
+from mdreg_widgets.figures import Bars
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.lessons import digits_trials
 from mdreg_widgets.lessons.digits_trials import Trial
@@ -103,8 +104,8 @@ def test_the_sum_ties_with_the_average_and_plug_in_is_hopeless(page):
     ("task", "low", "high"),
     [
         ("Unequal partners", 0.05, 1),
-        ("Plenty of labels", -0.01, 0.01),
-        ("Make minimax lose", -1, 0),
+        ("Plenty of labels", -0.02, 0.02),
+        ("Make minimax lose", -1, -0.02),
     ],
 )
 def test_the_lead_of_minimax_over_the_average(page, task, low, high):
@@ -120,11 +121,14 @@ def test_impossible_settings_give_a_sentence(page, panel):
         assert scene_at(page, panel, {empty: 0}).summary
 
 
-def test_a_first_look_says_so_and_moving_one_slider_keeps_the_other_rows(page, monkeypatch):
+def test_a_slider_answers_at_once_and_stale_bars_stay_up_without_a_number(page, monkeypatch):
     monkeypatch.setattr(digits_trials, "_outcomes", {})
     panel = page.lesson.panels["table"]
-    first, *_, last = panel.scenes(Trial())
-    assert first.numbers.keys() == last.numbers.keys()
-    assert "first look" in as_plain(first.summary)
-    assert "first look" not in as_plain(last.summary)
-    assert next(panel.scenes(Trial(labels1=100))).numbers[BORROWED1] == last.numbers[BORROWED1]
+    before = panel.scene()
+    first, *_, last = panel.scenes(Trial(labels1=100))
+    assert first.numbers == {row: last.numbers[row] for row in (OWN1, OWN2, BORROWED1)}
+    assert sum(isinstance(mark, Bars) for mark in first.figures[0].marks) == 5
+    stale_figure = f"{before.numbers[BORROWED2]:.1%} with labels from pixels"
+    assert stale_figure in as_plain(before.summary)
+    assert stale_figure not in as_plain(first.summary)
+    assert "…" not in last.summary

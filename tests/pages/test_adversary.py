@@ -120,7 +120,7 @@ def test_no_shape_has_a_better_worst_case_than_minimax(classes):
 def test_dragging_the_rings_onto_minimax_disarms_nature(reader):
     reader.open(NAME)
     chart = reader.tab.locator("[data-panel=duel] .mdreg-chart").first
-    for ring, height in ((2, 3.0), (5, 1.0)):
+    for ring, height in ((2, 3.0), (3, -3.0)):
         chart.locator(".mdreg-grip").nth(ring).hover()
         area = chart.locator(".mdreg-area").bounding_box()
         reader.tab.mouse.down()

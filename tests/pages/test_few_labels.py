@@ -6,8 +6,7 @@ import pytest
 from mdreg_core import Curve, World, learning_curves
 from mdreg_widgets.figures.few_labels import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.few_labels import LESSON, lead
-from pages.notebook import load_page
-from pages.test_fusion import quoted
+from pages.notebook import load_page, quoted
 
 NAME = "05_few_labels"
 SEEDS = (0, 1, 2)

@@ -6,8 +6,7 @@ import pytest
 from mdreg_core import CLASSES, World
 from mdreg_widgets.figures.function_classes import SURFACE_GRID
 from mdreg_widgets.lessons.function_classes import LESSON
-from pages.notebook import at_task, load_page, scene_at
-from pages.test_fusion import quoted
+from pages.notebook import at_task, load_page, quoted, scene_at
 
 NAME = "04_function_classes"
 INNOVATION, TABLE, INTERACTION = LESSON.panels.values()

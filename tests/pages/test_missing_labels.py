@@ -8,8 +8,7 @@ import pytest
 from mdreg_core import Population, World, worst_regret
 from mdreg_widgets.figures import Line, Span
 from mdreg_widgets.lessons.missing_labels import LESSON
-from pages.notebook import at_task, load_page, scene_at
-from pages.test_fusion import quoted
+from pages.notebook import at_task, load_page, quoted, scene_at
 
 NAME = "07_missing_labels"
 SCENARIOS, TRANSFER = LESSON.panels["scenarios"], LESSON.panels["transfer"]

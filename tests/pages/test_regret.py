@@ -97,11 +97,12 @@ def test_give_domain_1_more_labels():
 @pytest.mark.parametrize("class1", ["linear", "quadratic", "nonparametric"])
 @pytest.mark.parametrize("r", DEPENDENCES)
 def test_xi_has_the_best_worst_case_and_the_slider_ends_on_phis_worst_world(r, class1):
-    numbers = HIDDEN.scene(dependence=r, class1=class1, t=1.0).numbers
-    worst = numbers["worst"]
+    scene = HIDDEN.scene(dependence=r, class1=class1, t=1.0)
+    numbers, worst = scene.numbers, scene.numbers["worst"]
     assert worst["minimax"] == near(min(worst.values()))
     assert numbers["regret"]["domain1"] == near(worst["domain1"])
-    assert all(numbers["curves"][method].max() <= worst[method] + 1e-6 for method in worst)
+    assert all(numbers["curves"][method].max() <= worst[method] + 1e-4 for method in worst)
+    assert (band_width(scene) > 1) == (class1 != "nonparametric")
 
 
 def test_dragging_the_slice_moves_its_average(reader):

@@ -5,8 +5,7 @@ import pytest
 
 from mdreg_widgets.figures import Line, Points, Text
 from mdreg_widgets.lessons.three_datasets import LESSON
-from pages.notebook import at_task, load_page, scene_at
-from pages.test_fusion import quoted
+from pages.notebook import at_task, load_page, quoted, scene_at
 
 NAME = "01_three_datasets"
 SETS, JOIN, CLASSES = LESSON.panels.values()

@@ -14,13 +14,12 @@ CHANCE = 10
 
 @dataclass(frozen=True)
 class Bar:
-    """The mean accuracy of some outcomes. A rough one is about to be refined."""
+    """The mean accuracy of some outcomes. A stale one is pale and has no number."""
 
     name: str
     style: str
     outcomes: Sequence[Outcome]
-    rough: bool = False
-    absent: str = "no labels"
+    stale: bool = False
 
 
 def accuracy_bars(
@@ -32,14 +31,14 @@ def accuracy_bars(
     for position, bar in enumerate(bars):
         scores = [100 * outcome.accuracy for outcome in bar.outcomes]
         if not scores:
-            marks.append(Text(CHANCE, position, bar.absent, side="e"))
+            marks.append(Text(CHANCE, position, "…" if bar.stale else "no labels", side="e"))
             continue
         mean = float(np.mean(scores))
         error = [100 * bar.outcomes[0].stderr] if len(scores) == 1 else None
-        opacity = 0.35 if bar.rough else 0.85
+        opacity = 0.35 if bar.stale else 0.85
         marks += [
             Bars([position], [mean], bar.style, horizontal=True, error=error, opacity=opacity),
-            Text(101, position, f"≈{mean:.0f}" if bar.rough else f"{mean:.1f}", bar.style, "e"),
+            Text(101, position, "…" if bar.stale else f"{mean:.1f}", bar.style, "e"),
         ]
         dots += [(score, position) for score in scores if len(scores) > 1]
     if dots:
@@ -96,9 +95,9 @@ def examples(
     )
 
 
-def confusion(title: str, outcome: Outcome) -> Figure:
+def confusion(title: str, outcome: Outcome | None) -> Figure:
     """Counts, shaded by their share of the true digit's examples."""
-    counts = outcome.confusion
+    counts = outcome.confusion if outcome else np.zeros((10, 10), int)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
     digits = [str(digit) for digit in range(10)]
     return Figure(

@@ -16,7 +16,7 @@ DEPENDENCES = (0.0, 0.25, 0.5, 0.75, 0.95)
 PAIRS = (20, 50, 100, 300, 1000)
 FEATURES = (1, 2, 5, 10, 20)
 
-_MSE = Axis("MSE", 0.17, 12.0, log=True, ticks=(0.25, 0.5, 1, 2, 4, 8))
+_MSE = Axis("MSE", 0.16, 12.0, log=True, ticks=(0.25, 0.5, 1, 2, 4, 8))
 _HEIGHT = 290
 
 
@@ -28,7 +28,7 @@ def name(method: str) -> str:
 def learning(
     curves: Mapping[str, Curve], floors: Mapping[str, float], rival: str, now: int, target: str
 ) -> Figure:
-    shown = {method: curves[method] for method in ("plug-in", "plug-in-ls", rival, "minimax")}
+    shown = {method: curves[method] for method in ("plug-in", "plug-in-ls", "minimax", rival)}
     marks = [*_curves(LABELS, shown, floors, rival), Handle(now, x_control="labels")]
     x = _counts("labels in each domain, L", LABELS)
     title = f"Learning curves, for Y = {target}"
@@ -98,7 +98,7 @@ def _curves(
     marks: list[Mark] = [
         Rule(y=floors[method], style=method, dash=theme.DOTTED) for method in (rival, "minimax")
     ]
-    marks.append(Text(x[-1], 0.97 * floors["minimax"], "floor of the formula", side="sw"))
+    marks.append(Text(x[-1], 0.97 * floors["minimax"], "floor", side="sw"))
     for method, curve in curves.items():
         marks += banded(x, curve, method, name(method), band="quartiles")
     return marks

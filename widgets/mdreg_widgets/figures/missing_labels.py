@@ -72,7 +72,7 @@ def scenario_grid(cells: Mapping[tuple[str, Inputs], Cell], chosen: tuple[str, I
 def regret_against_dependence(
     formula: str, grid: Floats, regrets: Mapping[str, Floats], now: float, ceiling: float
 ) -> Figure:
-    marks = [*_curves(grid, regrets, minimax_at=0.25), Handle(now, x_control="r")]
+    marks = [*_curves(grid, regrets), Handle(now, x_control="r")]
     x, y = Axis("dependence, r", 0.0, 1.0), Axis("regret", -0.02 * ceiling, ceiling)
     return Figure(f"Regret for {formula}", x, y, marks, basis="population", height=_HEIGHT)
 
@@ -99,18 +99,14 @@ def regret_against_truth(
         marks.append(Text((grid[0] - 1) / 2, 0.93, "impossible"))
     if crossing > max(grid[0], 0):
         marks.append(Span(x=(grid[0], crossing), style="average", opacity=0.1))
-    if crossing - grid[0] > 0.3 and crossing > 0:
-        marks += [
-            Text((grid[0] + crossing) / 2, y, text, "average")
-            for y, text in ((0.74, "zero"), (0.68, "wins"))
-        ]
-    marks += [*_curves(grid, regrets, minimax_at=1.0, rival_at=0.8), Handle(now, x_control="r1")]
+    marks += [*_curves(grid, regrets), Handle(now, x_control="r1")]
     x, y = Axis("unseen strength, r₁", -1.0, 1.0), Axis("regret", -0.02, 1.0)
-    return Figure("Regret in each of them", x, y, marks, basis="population", height=_HEIGHT)
+    title = "Regret for each possible truth"
+    return Figure(title, x, y, marks, basis="population", labels="legend", height=_HEIGHT)
 
 
 def _curves(
-    x: Floats, curves: Mapping[str, Floats], minimax_at: float, rival_at: float = 0.6
+    x: Floats, curves: Mapping[str, Floats], minimax_at: float = 0.25, rival_at: float = 0.6
 ) -> list[Mark]:
     """Minimax comes first and lies underneath, so a rival that equals it stays in sight."""
     marks: list[Mark] = []

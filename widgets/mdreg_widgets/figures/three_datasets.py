@@ -31,6 +31,7 @@ BLOCKS = (
 FIT_GRID = np.linspace(-3.0, 3.0, 151)
 
 _HIGHEST_DOT = 9.0  # a worse fit is pinned at the top of the chart
+_LABEL_AT = {"linear": 0.9, "quadratic": 0.9, "spline": 0.2}  # away from where the curves cross
 _ROWS_SHOWN = 3
 _BLOCK_HEIGHT = _ROWS_SHOWN + 1.5  # in rows: then a row for the count, and a gap
 
@@ -53,7 +54,7 @@ def table_with_gaps(tables: Sequence[Floats]) -> Figure:
         count = f"{block.symbol} = {len(rows):,} rows"
         marks.append(Text(1, top + _ROWS_SHOWN + 0.05, count, block.style))
     return Figure(
-        "One table, with gaps",
+        "As one table",
         Axis("", -0.5, 2.5, hidden=True),
         Axis("", 3 * _BLOCK_HEIGHT - 0.9, -1.7, hidden=True),
         marks,
@@ -146,7 +147,7 @@ def error_against_labels(
         Rule(y=oracle, style="oracle", label="oracle", label_at=0.05),
         Rule(y=floor, style="domain1", label="φ*", label_at=0.3, width=1.6),
         *(
-            Line(counts, curve.quantile(0.5), "neutral", name, label_at=0.6, width=1.6)
+            Line(counts, curve.quantile(0.5), "neutral", name, label_at=_LABEL_AT[name], width=1.6)
             for name, curve in curves.items()
             if name != chosen
         ),
@@ -156,7 +157,7 @@ def error_against_labels(
             curves[chosen].quantile(0.5),
             "domain1",
             chosen,
-            label_at=0.3,
+            label_at=_LABEL_AT[chosen],
             width=3.0,
             dash=theme.SOLID,
         ),

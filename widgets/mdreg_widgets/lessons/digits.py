@@ -27,7 +27,7 @@ from mdreg_widgets.lessons.digits_speech import speech_panels
 from mdreg_widgets.lessons.digits_trials import Trial
 
 SPLITS = 5
-HEAVIEST = {"labels1": 300, "labels2": 300, "class1": "nonparametric", "class2": "spline"}
+HEAVIEST = {"labels1": 300, "labels2": 300, "class2": "spline"}
 COMPARED = {"borrowed": BORROWED2, "all-labels": Row(BOTH, (2,)), "fused": FUSED}
 
 
@@ -50,47 +50,49 @@ Draw = Callable[[dict[Row, Outcome], list[Row]], Scene]
 
 
 def _refined(trial: Trial, rows: Sequence[Row], draw: Draw) -> Iterator[Scene]:
-    """Draw every row at once, the slow ones roughly, and then make those exact one by one."""
+    """Draw the quick rows at once, and then bring the stale ones up to date one by one."""
     if reason := trials.obstacle(trial):
         yield Scene(summary=reason)
         return
     rows = [row for row in rows if trial.has_labels(row)]
-    rough = [row for row in rows if trials.is_slow(trial, row)]
-    outcomes = {row: trials.first_outcome(trial, row) for row in rows}
-    while rough:
-        scene = draw(outcomes, rough)
-        note = f"A first look, from {trials.ROUGH_PAIRS} of the pairs."
-        yield replace(scene, summary=f"{scene.summary} {note}", progress=1 / (1 + len(rough)))
-        row = rough.pop()
+    stale = [row for row in rows if not trials.is_quick(trial, row)]
+    outcomes = {row: trials.latest[row] for row in stale if row in trials.latest}
+    outcomes |= {row: trials.outcome(trial, row) for row in rows if row not in stale}
+    while stale:
+        scene = draw(outcomes, stale)
+        summary = f"{scene.summary} Still fitting…"
+        yield replace(scene, summary=summary, progress=1 / (1 + len(stale)))
+        row = stale.pop(0)
         outcomes[row] = trials.outcome(trial, row)
-    yield draw(outcomes, rough)
+    yield draw({row: outcomes[row] for row in rows}, stale)
 
 
 def table(trial: Trial) -> Iterator[Scene]:
     rows = (*TABLE_1, FUSED)
 
-    def draw(outcomes: dict[Row, Outcome], rough: list[Row]) -> Scene:
+    def draw(outcomes: dict[Row, Outcome], stale: list[Row]) -> Scene:
         bars = [
             Bar(
                 row_name(row, trial.names),
                 row_style(row),
                 [outcomes[row]] if row in outcomes else [],
-                row in rough,
+                row in stale,
             )
             for row in rows
         ]
+        fresh = {row: outcome for row, outcome in outcomes.items() if row not in stale}
         columns = [
-            _column(trial.view1, trial.names[0], trial.seed, outcomes.get(BORROWED1)),
-            _column(trial.view2, trial.names[1], trial.seed, outcomes.get(BORROWED2)),
+            _column(trial.view1, trial.names[0], trial.seed, fresh.get(BORROWED1)),
+            _column(trial.view2, trial.names[1], trial.seed, fresh.get(BORROWED2)),
         ]
-        truth = next(iter(outcomes.values())).truth[:EXAMPLES].tolist()
+        truth = trials.view(trial.view1)[1][trials.split(trial.seed).test[:EXAMPLES]].tolist()
         return Scene(
             [
                 accuracy_bars("Labels from → tested on", bars),
                 examples("Read with the other view's labels", truth, columns),
             ],
-            table_summary(outcomes, trial.names),
-            numbers={row_name(row, trial.names): o.accuracy for row, o in outcomes.items()},
+            table_summary(outcomes, trial.names, stale),
+            numbers={row_name(row, trial.names): o.accuracy for row, o in fresh.items()},
         )
 
     return _refined(trial, rows, draw)
@@ -110,10 +112,13 @@ def _column(view: str, name: str, seed: int, outcome: Outcome | None) -> Column:
 def mistakes(trial: Comparison) -> Iterator[Scene]:
     rows = (OWN2, COMPARED[trial.compare])
 
-    def draw(outcomes: dict[Row, Outcome], rough: list[Row]) -> Scene:
+    def draw(outcomes: dict[Row, Outcome], stale: list[Row]) -> Scene:
         figures, sentences, numbers = [], [], {}
         for key, row in zip(("own", "compared"), rows, strict=True):
             name = word(row_style(row), row_name(row, trial.names))
+            if row in stale:
+                figures.append(confusion(f"{name}, fitting…", outcomes.get(row)))
+                continue
             if row not in outcomes:
                 sentences.append(f"There are no labels for {name}.")
                 continue
@@ -140,23 +145,28 @@ def fusion(trial: Trial) -> Iterator[Scene]:
         yield Scene(summary="One view has no labels, so there is only one classifier to use.")
         return
     outcomes: dict[Row, list[Outcome]] = {row: [] for row in (*FUSION, OWN1, OWN2)}
-    steps = [(draw, row) for draw in range(SPLITS) for row in outcomes]
-    # Linear fits are quick enough to show a whole split at a time.
-    stride = len(outcomes) if trial.class1 == trial.class2 == "linear" else 1
+    quickest_first = sorted(outcomes, key=lambda row: row.method != "average")
+    steps = [(draw, row) for draw in range(SPLITS) for row in quickest_first]
     for done, (draw, row) in enumerate(steps, 1):
         outcomes[row].append(trials.outcome(replace(trial, seed=trial.seed + draw), row))
-        if done % stride == 0:
+        # After a first result, linear fits are quick enough to show a whole split at a time.
+        if done == 1 or done % len(outcomes) == 0 or not trial.is_linear:
             yield replace(_fusion_scene(trial, outcomes), progress=done / len(steps))
 
 
 def _fusion_scene(trial: Trial, outcomes: dict[Row, list[Outcome]]) -> Scene:
     alone = {OWN1: f"{trial.names[0]} alone", OWN2: f"{trial.names[1]} alone"}
     bars = [
-        Bar(alone.get(row, theme.style(row.method).name), row_style(row), list(found), absent="…")
+        Bar(
+            alone.get(row, theme.style(row.method).name),
+            row_style(row),
+            list(found) or ([trials.latest[row]] if row in trials.latest else []),
+            stale=not found,
+        )
         for row, found in outcomes.items()
     ]
-    scores = {bar.style: np.array([o.accuracy for o in bar.outcomes]) for bar in bars}
-    summary = "Fitting each method."
+    scores = {row_style(r): np.array([o.accuracy for o in found]) for r, found in outcomes.items()}
+    summary = "Fitting each method on the first split…"
     if splits := min(map(len, scores.values())):
         mean = {style: percent(values.mean()) for style, values in scores.items()}
         lead = scores["minimax"][:splits] - scores["average"][:splits]

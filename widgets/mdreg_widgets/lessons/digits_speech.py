@@ -24,7 +24,7 @@ from mdreg_widgets.lessons.digits_rows import (
 )
 
 EXAMPLES = 4
-QUICK_PAIRS = 500  # Up to here the whole table takes a blink.
+QUICK_PAIRS = 500  # Up to here the table is quick enough to show whole.
 ALL = 100_000
 LABEL_COUNTS = (0, 10, 20, 30, 50, 100, ALL)
 
@@ -85,7 +85,7 @@ def _scene(prepared: _Prepared, outcomes: dict[Row, Outcome], progress: float) -
             _name(row),
             row_style(row),
             [outcomes[row]] if row in outcomes else [],
-            absent="…" if progress < 1 else "no labels",
+            stale=row not in outcomes and progress < 1,
         )
         for row in ROWS
     ]

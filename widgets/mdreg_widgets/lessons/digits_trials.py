@@ -34,8 +34,7 @@ VIEW_OPTIONS = {
 }
 CLASS_OPTIONS = {name: name for name in ("linear", "quadratic", "spline", "nonparametric")}
 LABEL_COUNTS = (0, 10, 20, 30, 50, 100, 200, 300)
-MAX_LIVE_COLUMNS = 1_000  # With more, one fit takes seconds.
-ROUGH_PAIRS = 100
+MAX_LIVE_COLUMNS = 1_000  # in both classes together; with more, a fit takes many seconds
 _MAX_REMEMBERED = 500
 
 
@@ -56,6 +55,10 @@ class Trial:
             return "view 1", "view 2"
         return VIEW_NAMES[self.view1], VIEW_NAMES[self.view2]
 
+    @property
+    def is_linear(self) -> bool:
+        return self.class1 == self.class2 == "linear"
+
     def has_labels(self, row: Row) -> bool:
         return all((self.labels1, self.labels2)[domain - 1] for domain in row.labels)
 
@@ -63,6 +66,8 @@ class Trial:
 view = cache(load_view)
 # A plain dict, because a panel asks whether an outcome is known without waiting for it.
 _outcomes: dict[tuple[Trial, Row], Outcome] = {}
+# What each row showed last. It stays up, marked as stale, until the new fit is done.
+latest: dict[Row, Outcome] = {}
 
 
 @lru_cache(maxsize=16)
@@ -74,16 +79,19 @@ def obstacle(trial: Trial) -> str:
     """Why there is nothing to show, or an empty string."""
     if not trial.labels1 and not trial.labels2:
         return "With no labels in either view there is nothing to fit: pairs never name a digit."
-    for labels, name, kind in (
-        (trial.labels1, trial.view1, trial.class1),
-        (trial.labels2, trial.view2, trial.class2),
-    ):
-        if labels and (size := class_size(kind, view(name)[0].shape[1])) > MAX_LIVE_COLUMNS:
-            return (
-                f"A {kind} class on {VIEW_OPTIONS[name]} has {size:,} columns, and this page fits "
-                f"{MAX_LIVE_COLUMNS:,} at most. Choose a smaller class, or a narrower view such "
-                f"as the {VIEW_OPTIONS['morphology']}."
-            )
+    sizes = [
+        class_size(kind if labels else "linear", view(name)[0].shape[1])
+        for labels, name, kind in (
+            (trial.labels1, trial.view1, trial.class1),
+            (trial.labels2, trial.view2, trial.class2),
+        )
+    ]
+    if sum(sizes) > MAX_LIVE_COLUMNS:
+        return (
+            f"These classes need {sizes[0]:,} columns for view 1 and {sizes[1]:,} for view 2, and "
+            f"this page fits {MAX_LIVE_COLUMNS:,} in all. Choose a smaller class, or a narrower "
+            f"view such as the {VIEW_OPTIONS['morphology']}."
+        )
     return ""
 
 
@@ -97,18 +105,14 @@ def outcome(trial: Trial, row: Row) -> Outcome:
         _outcomes[key] = dict(
             run_experiment(x1, x2, digit, rows, trial.class1, trial.class2, [row])
         )[row]
-    return _outcomes[key]
+    latest[row] = _outcomes[key]
+    return latest[row]
 
 
-def is_slow(trial: Trial, row: Row) -> bool:
-    """Whether the row has yet to learn E[· | X] from many pairs, which takes more than a blink."""
-    learns = len(row.inputs) == 1 and row.labels != row.inputs
-    return learns and trial.pairs > ROUGH_PAIRS and (_needed(trial, row), row) not in _outcomes
-
-
-def first_outcome(trial: Trial, row: Row) -> Outcome:
-    """The outcome at once: from fewer pairs, if it is slow."""
-    return outcome(replace(trial, pairs=ROUGH_PAIRS) if is_slow(trial, row) else trial, row)
+def is_quick(trial: Trial, row: Row) -> bool:
+    """Whether the outcome is known already, or is one linear fit in one domain."""
+    is_plain = trial.is_linear and row.labels == row.inputs and len(row.labels) == 1
+    return is_plain or (_needed(trial, row), row) in _outcomes
 
 
 def _needed(trial: Trial, row: Row) -> Trial:

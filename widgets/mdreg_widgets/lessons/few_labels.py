@@ -114,8 +114,8 @@ def curves_view(settings: Curves) -> Iterator[Scene]:
                 figures.learning(curves, floors, settings.rival, settings.labels, target),
                 figures.floor_and_estimation(mse, floors, settings.labels),
             ],
-            f"With {settings.labels:,} labels in each domain, {_listed(mse, settings.rival)} "
-            f"With known moments, the first three would all have {number(floors['minimax'])}.",
+            f"At L = {settings.labels:,}, {_listed(mse, settings.rival)} "
+            f"The first three share a floor of {number(floors['minimax'])}.",
             progress=progress,
             numbers={"mse": mse, "floors": floors, "curves": curves},
         )

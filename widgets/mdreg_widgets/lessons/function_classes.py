@@ -6,7 +6,7 @@ from typing import Annotated
 
 from mdreg_core import Population, World
 from mdreg_core.arrays import Array
-from mdreg_core.innovation import corrected, mse_by_classes
+from mdreg_core.innovation import NEGLIGIBLE, corrected, mse_by_classes
 from mdreg_core.population import HiddenWorld
 from mdreg_widgets.figures import function_classes as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
@@ -47,19 +47,21 @@ def innovation_view(settings: Innovation) -> Scene:
     population = Population(world, settings.class1, "linear")
     rule = minimax = corrected(world, settings.class1)
     mse = {method: population.mse(population.fused(method)) for method in ("domain1", "sum")}
+    best = population.mse(minimax)
     if settings.subtract == "phi":
         rule = corrected(world, settings.class1, subtract=minimax.phi)
         mse["you"] = population.mse(rule)
         opening = (
             f"Even at its best slope, {number(rule.slope)}, this W gives MSE {number(mse['you'])}, "
-            f"and the true innovation gives {number(population.mse(minimax))}."
+            f"and the true innovation gives {number(best)}."
         )
     else:
+        share = "under 1%" if NEGLIGIBLE < rule.gamma_ww < 0.01 else f"{rule.gamma_ww:z.0%}"
         opening = (
-            f"Of the variance of X₂, {rule.gamma_ww:.0%} is new. {word('minimax', 'Minimax')} adds "
-            f"{number(rule.slope)} × W to φ*, for MSE {number(population.mse(minimax))}."
+            f"Of the variance of X₂, {share} is new. {word('minimax', 'Minimax')} adds "
+            f"{number(rule.slope)} × W to φ*, for MSE {number(best)}."
         )
-    mse["minimax"] = population.mse(minimax)
+    mse["minimax"] = best
 
     x1, x2 = (x.ravel() for x in world.draw_pairs(_PAIRS_SHOWN))
     name = "φ*" if settings.subtract == "phi" else "its prediction"
@@ -89,7 +91,7 @@ def classes_view(settings: Classes) -> Scene:
         f"{number(table[-1, -1])}, against the {word('oracle')}’s {number(world.noise)}."
     )
     return Scene(
-        [figures.class_table(table, row, column), figures.mse_bars(mse, most=4.0, height=280)],
+        [figures.class_table(table, row, column), figures.mse_bars(mse, most=6.5, height=280)],
         summary,
         numbers={"mse": mse, "table": table},
     )

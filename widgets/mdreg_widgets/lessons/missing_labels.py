@@ -69,6 +69,8 @@ def scenarios_view(settings: Setting) -> Scene:
     cell = cells[chosen]
     if abs(cell.gain) < _NEGLIGIBLE:
         verdict = "the pairs change nothing"
+    elif abs(cell.gain) < 0.01:
+        verdict = "the pairs barely matter"
     else:
         verdict = f"the pairs {'help' if cell.gain > 0 else 'do harm'}"
     summary = (

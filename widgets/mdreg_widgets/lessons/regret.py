@@ -112,7 +112,9 @@ def _attacked(
     population = Population(World(*_WORLDS["bowl"], r, noise=budget), class1, "quadratic")
     predictors = _predictors(population)
     worst = {method: worst_regret(population, f) for method, f in predictors.items()}
-    segment = Segment(population, worst["domain1"].world)
+    # Where φ* is ξ* up to rounding, nature would chase that rounding into the tails, out of view.
+    distinct = worst["domain1"].value > worst["minimax"].value + 1e-4
+    segment = Segment(population, worst["domain1" if distinct else "minimax"].world)
     return segment, predictors, {method: case.value for method, case in worst.items()}
 
 

@@ -7,6 +7,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 MAX_FILE_BYTES = 50_000_000  # A clip is about 0.4 MB.
@@ -32,13 +33,19 @@ class Source:
                 with self.file.open("rb") as file:
                     content = file.read(MAX_FILE_BYTES + 1)
             else:
-                with zipfile.ZipFile(self.file) as archive, archive.open(self.member) as member:
+                with _archive(self.file, self.file.stat().st_mtime_ns).open(self.member) as member:
                     content = member.read(MAX_FILE_BYTES + 1)
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
             raise ValueError(f"{self.path.name} cannot be read ({error})") from error
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{self.path.name} is larger than {MAX_FILE_BYTES / 1e6:g} MB")
         return content
+
+
+@lru_cache(maxsize=4)
+def _archive(file: Path, modified: int) -> zipfile.ZipFile:
+    """Kept open until it is modified: listing alignments.zip takes longer than decoding a clip."""
+    return zipfile.ZipFile(file)
 
 
 @dataclass(frozen=True)
