@@ -2,14 +2,38 @@
 
 import gzip
 import re
+import sys
 
 import pytest
 import websocket
 
-from server.running import start_lab
+from server.running import Server
 from server.visitor import Visitor
 
 PAGE = "03_adversary"
+
+# The launcher believes that it listens wherever it was asked to. Its socket is on loopback.
+ON_A_PRETEND_NETWORK = """
+import socket
+from mdreg_widgets import cli
+from mdreg_widgets.server import network
+
+def bind_sockets(port, host, backlog):
+    class Socket(socket.socket):
+        def getsockname(self):
+            return host, super().getsockname()[1]
+
+    bound = Socket(fileno=socket.create_server(("127.0.0.1", port)).detach())
+    bound.setblocking(False)
+    return [bound]
+
+network.bind_sockets = bind_sockets
+cli.main()
+"""
+
+
+def listening(server):
+    return [c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"]
 
 
 @pytest.fixture
@@ -21,8 +45,7 @@ def student(classroom):
 
 def test_listens_on_loopback_only(solo):
     assert solo.token is None
-    listening = [c.laddr.ip for c in solo.process.net_connections() if c.status == "LISTEN"]
-    assert listening == ["127.0.0.1"]
+    assert listening(solo) == ["127.0.0.1"]
 
 
 @pytest.mark.parametrize("path", ["/", f"/voila/render/{PAGE}.ipynb", "/voila/static/voila.js"])
@@ -36,8 +59,10 @@ def test_answers_to_localhost(solo):
 
 
 def test_listening_wider_needs_the_printed_token(folder):
-    with start_lab("--notebooks", folder, "--ip", "0.0.0.0") as server:
+    arguments = ["--notebooks", folder, "--ip", "0.0.0.0", "--port", "0", "--no-browser"]
+    with Server(sys.executable, "-c", ON_A_PRETEND_NETWORK, *arguments) as server:
         assert "0.0.0.0" not in server.link
+        assert listening(server) == ["127.0.0.1"]
         assert Visitor(server.address).get("/").status_code == 403
         assert Visitor(server.address, server.token).get("/").status_code == 200
         foreign = Visitor(server.address, server.token).get("/", headers={"Host": "example.org"})
