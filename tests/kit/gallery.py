@@ -28,7 +28,6 @@ from mdreg_widgets.kit import (
     Panel,
     Scene,
     Seed,
-    Several,
     Slider,
     Steps,
     Toggle,
@@ -50,8 +49,7 @@ class Marks:
     slope: Annotated[float, Slider("Slope", "a", -1.0, 1.0, 0.1)] = 0.5
     knot: Annotated[float, Slider("Knot", "k", -2.0, 2.0, 0.5)] = 0.0
     mood: Annotated[str, Choice("Mood", {"fine": "Fine", "bare": "Bare", "fail": "Fail"})] = "fine"
-    column: Annotated[str, Choice("Column", COLUMNS, in_link=False)] = "a"
-    columns: Annotated[tuple[str, ...], Several("Columns", COLUMNS)] = ("a",)
+    column: Annotated[str, Choice("Column", COLUMNS)] = "a"
     band: Annotated[bool, Toggle("Show the band")] = True
     seed: Annotated[int, Seed()] = 0
 
@@ -104,8 +102,9 @@ def marks(settings):
         Figure("Bars", names, Axis("", -1, 2), [bars], height=120),
         Figure("Digit", hidden, hidden, [Image(np.tri(8))], aspect=1, height=120),
     ]
-    table = Table(name, ["Method", name], [[word("minimax"), "−0.5"], [name, "2"]], highlight=0)
-    return Scene(figures, f"{word('sum')} of {name} and {len(settings.columns)}.", tables=[table])
+    table = Table(name, ["Method", name], [[word("minimax"), "−0.5"], [name, "2"]])
+    return Scene(figures, f"{word('sum')} of {name}.", tables=[table])
 
 
 LESSON = Lesson("playground", Panel("slow", Slow, slow), Panel("marks", Marks, marks))
+TWIN = Lesson("playground", Panel("twin", Marks, lambda s: Scene(summary=f"knot {s.knot}")))

@@ -11,15 +11,15 @@ from pages.browser import LAPTOP, PHONE, Reader, serve_lab
 
 CELLS = [
     f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})",
-    "from kit.gallery import LESSON; from mdreg_widgets.kit import Page, Task",
+    "from kit.gallery import LESSON, TWIN; from mdreg_widgets.kit import Page, Task",
     "page = Page(LESSON); page.header()",
     "page.figure('slow', tasks=[Task('Tilt', 'Why $x$?', 'Because.', {'slope': -1.0})])",
     "page.figure('marks')",
-    "twin = Page(LESSON); twin.controls('knot')",
+    "Page(TWIN).figure('twin')",
     "page.predict('Which?', ['$a$', 'b'], correct=1, answer='$b^2$')",
     "page.downloads({'knot.txt': ('Save', lambda: str(page.state.values['knot']).encode())})",
     "import ipywidgets; load = ipywidgets.Button(description='Load')",
-    "load.on_click(lambda _: page.set_options(column=({'new': 'New'}, 'new'))); load",
+    "load.on_click(lambda _: page.set(rounds=1)); load",
 ]
 
 
@@ -88,17 +88,21 @@ def test_an_error_is_a_sentence_and_the_page_recovers(visit):
     opening = visit.shown()
     move(visit, mood="fail")
     assert visit.summary("marks") == "This could not be computed. The <b>moments</b> are missing."
-    visit.tab.locator(".mdreg-figure").last.get_by_role("button", name="SVG").click()
+    visit.tab.locator(".mdreg-figure").nth(1).get_by_role("button", name="SVG").click()
     visit.tab.locator(".mdreg-notices", has_text="moments").wait_for()
     move(visit, mood="fine")
     assert visit.shown() == opening
 
 
-def test_a_users_text_stays_text_and_out_of_the_link(visit):
-    move(visit, column=HOSTILE, band=False)
+def test_a_users_text_stays_text(visit):
+    move(visit, column=HOSTILE)
     assert HOSTILE in visit.summary("marks")
     assert visit.tab.locator("[data-panel=marks] :is(a, img[src=x])").count() == 0
     assert visit.tab.evaluate("window.injected") is None
+
+
+def test_a_copied_link_holds_only_what_was_changed(visit):
+    move(visit, band=False)
     visit.press("Copy link")
     visit.tab.locator(".mdreg-notices", has_text="copied").wait_for()
     link = visit.tab.evaluate("navigator.clipboard.readText()")
@@ -161,9 +165,13 @@ def test_every_mark_is_accessible_and_fits_a_phone(visit):
     assert visit.overflowing() == []
 
 
-def test_another_widget_can_change_a_controls_options(visit):
+def test_python_can_move_a_control(visit):
     move(visit, slope=0.1)
     visit.settle().press("Load")
-    visit.tab.locator(".mdreg-summary", has_text="sum of new").wait_for()
-    assert visit.control("column").locator("option").all_inner_texts() == ["New"]
-    assert visit.summary("slow") == "slope 0.1 round 3"
+    expect(visit.control("rounds")).to_have_text("Rounds, n = one")
+    assert visit.summary("slow") == "slope 0.1 round 1"
+
+
+def test_a_links_fragment_scrolls_to_its_figure(reader):
+    reader.open("04_function_classes", "?k=0.5#interaction")
+    expect(reader.tab.locator("[data-panel=interaction]")).to_be_in_viewport(ratio=1)

@@ -21,20 +21,18 @@ def test_a_link_sets_every_kind_of_control():
         "slope": "-0.3",
         "rounds": "1",
         "mood": "bare",
-        "columns": "[]",
         "band": "0",
         "seed": "7",
     }
     assert ask(page, "link", link)["notices"] == []
     assert page.settings("slow") == Slow(-0.3, 1)
-    assert page.settings("marks") == Marks(-0.3, mood="bare", columns=(), band=False, seed=7)
+    assert page.settings("marks") == Marks(-0.3, mood="bare", band=False, seed=7)
 
 
 @pytest.mark.parametrize(
     ("name", "text"),
     [
         *(("slope", text) for text in ("1.1", "nan", "inf", "", "steep")),
-        *(("columns", text) for text in ('["z"]', "[[]]", "3", "[", "[" * 5000)),
         ("rounds", "2"),
         ("mood", "glum"),
         ("band", "yes"),
@@ -53,9 +51,7 @@ def test_an_unusable_value_gives_the_default_and_a_notice(name, text):
 def test_two_pages_share_nothing():
     first, second = Page(LESSON), Page(LESSON)
     first.set(slope=-1.0)
-    first.set_options(column=({"z": "z"}, "z"))
     assert second.settings("marks") == Marks()
-    assert "z" not in second.state.controls["column"].options
 
 
 def test_only_a_panel_whose_settings_changed_is_recomputed():

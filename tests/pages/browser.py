@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from mdreg_widgets.kit import Choice, Seed, Several, Slider, Steps, Toggle
+from mdreg_widgets.kit import Choice, Seed, Slider, Steps, Toggle
 from pages.notebook import NOTEBOOKS
 from server.running import PATIENCE, Server, free_port, installed
 
@@ -124,9 +124,6 @@ class Reader:
                 cell.locator("select").select_option(value)
             case Toggle():
                 cell.locator("input").set_checked(value)
-            case Several():
-                for box in cell.locator("input").all():
-                    box.set_checked(box.get_attribute("value") in value)
             case Seed():
                 cell.locator("button").click()
 

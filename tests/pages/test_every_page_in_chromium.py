@@ -85,7 +85,7 @@ def test_a_link_restores_the_same_charts(visit, name):
     key = next(
         key
         for key, control in state.controls.items()
-        if control.in_link and changes_a_chart(visit, key, control, state.defaults[key], opening)
+        if changes_a_chart(visit, key, control, state.defaults[key], opening)
     )
     changed = visit.shown()
     visit.tab.wait_for_url(f"**/{name}.ipynb?*{key}=*")

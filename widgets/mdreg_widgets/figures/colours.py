@@ -16,8 +16,6 @@ def tint(colour: str, strength: float) -> str:
 
 
 def scale_colours(heatmap: Heatmap) -> tuple[str, ...]:
-    if heatmap.categories:
-        return tuple(tint(theme.style(key).colour, 0.45) for key in heatmap.categories)
     if isinstance(heatmap.scale, str):
         return theme.SCALES[heatmap.scale]
     low, high = (tint(theme.style(key).colour, 0.7) for key in heatmap.scale)
@@ -28,7 +26,7 @@ def cell_colours(heatmap: Heatmap) -> NDArray[np.uint8]:
     """RGBA for each cell, transparent where the value is NaN."""
     values = np.atleast_2d(np.asarray(heatmap.values, dtype=float))
     colours = np.array([rgb(colour) for colour in scale_colours(heatmap)])
-    low, high = (0, len(colours) - 1) if heatmap.categories else heatmap.limits
+    low, high = heatmap.limits
     stops = np.linspace(low, high, len(colours))
     channels = [np.interp(np.nan_to_num(values), stops, channel) for channel in colours.T]
     return np.dstack([*channels, 255 * ~np.isnan(values)]).round().astype(np.uint8)

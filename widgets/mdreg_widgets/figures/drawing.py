@@ -173,12 +173,8 @@ class _Artist:
                 if text:
                     ink = colours.ink_on(rgba[row, column])
                     self.drawing.labels.append(Label(x, y, text, ink, halo=False))
-        scale = colours.scale_colours(heatmap)
-        if heatmap.label and heatmap.categories:
-            for key, colour in zip(heatmap.categories, scale, strict=True):
-                swatch = Fill(np.empty(0), np.empty(0), colour, 1.0)
-                self.drawing.legend.append((theme.style(key).name, swatch))
-        elif heatmap.label:
+        if heatmap.label:
+            scale = colours.scale_colours(heatmap)
             low, high = (f"{limit:.3g}".replace("-", "−") for limit in heatmap.limits)
             self.drawing.colour_keys.append(ColourKey(heatmap.label, scale, low, high))
 

@@ -104,9 +104,8 @@ class Heatmap:
     """Equal cells, ``values[row, column]``, from edge ``x[0], y[0]`` to edge ``x[1], y[1]``.
 
     Without edges, the cells sit on the positions of category axes. ``scale`` is a key of
-    ``theme.SCALES``, or two styles to shade from one through white to the other. With
-    ``categories``, a value is an index into those styles. NaN is blank. A ``label`` adds a colour
-    key.
+    ``theme.SCALES``, or two styles to shade from one through white to the other. NaN is blank. A
+    ``label`` adds a colour key.
     """
 
     values: ArrayLike
@@ -115,7 +114,6 @@ class Heatmap:
     y: tuple[float, float] | None = None
     limits: tuple[float, float] = (0.0, 1.0)
     scale: str | tuple[str, str] = "sequential"
-    categories: Sequence[str] = ()
     text: Sequence[Sequence[str]] = ()
     smooth: bool = False
     shading_only: bool = False  # holds no data of its own, so the CSV leaves it out
@@ -211,4 +209,3 @@ class Table:
     rows: Sequence[Sequence[str]]
     _: KW_ONLY
     basis: Basis | None = None
-    highlight: int | None = None

@@ -76,11 +76,10 @@ def chart(figure: Figure, zoom: float = 1.0) -> Json:
 def table(source: Table) -> str:
     header = "".join(f'<th scope="col">{as_html(text)}</th>' for text in source.header)
     rows = "".join(
-        ('<tr class="mdreg-highlight">' if index == source.highlight else "<tr>")
-        + f'<th scope="row">{as_html(name)}</th>'
+        f'<tr><th scope="row">{as_html(name)}</th>'
         + "".join(f"<td>{as_html(cell)}</td>" for cell in cells)
         + "</tr>"
-        for index, (name, *cells) in enumerate(source.rows)
+        for name, *cells in source.rows
     )
     return (
         f'<div class="mdreg-table" tabindex="0" role="group" '

@@ -1,7 +1,7 @@
 """The page kit: controls → frozen settings → a view → a scene → the page."""
 
 from mdreg_widgets.figures.words import number, word
-from mdreg_widgets.kit.controls import Choice, Seed, Several, Slider, Steps, Toggle
+from mdreg_widgets.kit.controls import Choice, Seed, Slider, Steps, Toggle
 from mdreg_widgets.kit.lesson import Lesson, Panel, Scene
 from mdreg_widgets.kit.page import Page
 from mdreg_widgets.kit.prose import Task
@@ -13,7 +13,6 @@ __all__ = [
     "Panel",
     "Scene",
     "Seed",
-    "Several",
     "Slider",
     "Steps",
     "Task",

@@ -5,7 +5,6 @@
 A value travels as text, the same in a link and in a message from the browser.
 """
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -21,7 +20,6 @@ class Control(ABC):
     label: str
     _: KW_ONLY
     group: str = ""  # a heading, on a board
-    in_link: bool = True  # False keeps the value, a user's column name say, out of the address
 
     @abstractmethod
     def parse(self, text: str) -> Any:
@@ -134,34 +132,6 @@ class Choice(Control):
         )
         name = f'<span class="mdreg-name">{escape(self.label)}</span>'
         return f"<label>{name}<select>{options}</select></label>"
-
-
-@dataclass(frozen=True)
-class Several(Control):
-    """Any number of ``options``, as a tuple in their order."""
-
-    options: Mapping[str, str]
-
-    def parse(self, text: str) -> tuple[str, ...]:
-        chosen = json.loads(text)
-        known = list(self.options)
-        if not isinstance(chosen, list) or any(value not in known for value in chosen):
-            raise ValueError(text)
-        return tuple(value for value in known if value in chosen)
-
-    def text(self, value: Sequence[str]) -> str:
-        return json.dumps(list(value), separators=(",", ":"), ensure_ascii=False)
-
-    def extremes(self) -> Sequence[tuple[str, ...]]:
-        return (), tuple(self.options)
-
-    def html(self) -> str:
-        boxes = "".join(
-            f'<label><input type="checkbox" value="{escape(value)}">{escape(wording)}</label>'
-            for value, wording in self.options.items()
-        )
-        name = f'<legend class="mdreg-name">{escape(self.label)}</legend>'
-        return f'<fieldset>{name}<div class="mdreg-chips">{boxes}</div></fieldset>'
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from mdreg_widgets.kit.controls import Control
 from mdreg_widgets.kit.lesson import Panel
 
 
-def control_row(names: Iterable[str], controls: Mapping[str, Control]) -> str:
+def _control_row(names: Iterable[str], controls: Mapping[str, Control]) -> str:
     cells = "".join(
         f'<div class="mdreg-control" data-control="{name}">{controls[name].html()}</div>'
         for name in names
@@ -33,11 +33,11 @@ def figure(
     panel: Panel, controls: Mapping[str, Control], opening: Json, caption: str, tasks: Sequence[str]
 ) -> str:
     shown = list(panel.controls)[:3] if panel.shown is None else panel.shown
-    others = control_row((name for name in panel.controls if name not in shown), controls)
+    others = _control_row((name for name in panel.controls if name not in shown), controls)
     drawer = f'<details class="mdreg-drawer"><summary>More controls</summary>{others}</details>'
     foot = (drawer if others else "") + prose.export_buttons(panel.name)
     return (
-        f'<div class="mdreg-main">{control_row(shown, controls)}{stage(panel, opening)}'
+        f'<div class="mdreg-main">{_control_row(shown, controls)}{stage(panel, opening)}'
         f'{_caption(caption)}<div class="mdreg-foot">{foot}</div></div>{_tasks(tasks)}'
     )
 
@@ -47,7 +47,7 @@ def board(controls: Mapping[str, Control], stages: Sequence[str], tasks: Sequenc
     for name, control in controls.items():
         groups.setdefault(control.group, []).append(name)
     side = "".join(
-        f'<div class="mdreg-eyebrow">{escape(group)}</div>{control_row(names, controls)}'
+        f'<div class="mdreg-eyebrow">{escape(group)}</div>{_control_row(names, controls)}'
         for group, names in groups.items()
     )
     return (

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from inspect import cleandoc
 from typing import Any
@@ -11,7 +11,6 @@ from mdreg_widgets import course
 from mdreg_widgets.figures.to_plotly import Json
 from mdreg_widgets.kit import layout, prose
 from mdreg_widgets.kit.bridge import Bridge
-from mdreg_widgets.kit.controls import Choice, Several
 from mdreg_widgets.kit.export import export
 from mdreg_widgets.kit.frames import Run
 from mdreg_widgets.kit.lesson import Lesson, Panel, Scene
@@ -62,10 +61,6 @@ class Page:
         controls = {name: self.state.controls[name] for panel in panels for name in panel.controls}
         stages = [layout.stage(panel, self._opening(panel)) for panel in panels]
         return self._piece("board", layout.board(controls, stages, self._task_cards(tasks, panels)))
-
-    def controls(self, *names: str) -> Piece:
-        """A row of controls on its own."""
-        return self._piece("row", layout.control_row(names, self.state.controls))
 
     def predict(
         self,
@@ -122,16 +117,6 @@ class Page:
         """Move controls from Python."""
         self.state.read(self.state.texts(values))
         self._publish()
-
-    def set_options(self, **changes: tuple[Mapping[str, str], Any]) -> None:
-        """Give ``Choice`` and ``Several`` controls new ``(options, default)``, and redraw."""
-        for name, (options, default) in changes.items():
-            control = self.state.controls[name]
-            if not isinstance(control, Choice | Several):
-                raise ValueError(f"The control {name!r} has no options.")
-            self.state.controls[name] = replace(control, options=options)
-            self.state.defaults[name] = self.state.values[name] = default
-        self.refresh()
 
     def refresh(self) -> None:
         """Recompute every panel, after a change to data that the views read."""
@@ -199,8 +184,7 @@ class Page:
             "values": self.state.texts(self.state.values),
             "controls": {
                 name: control.spec()
-                | {"label": control.label, "html": control.html()}
-                | {"default": defaults[name], "inLink": control.in_link}
+                | {"label": control.label, "default": defaults[name]}
                 for name, control in self.state.controls.items()
             },
         }

@@ -18,7 +18,10 @@ _render = mistune.create_markdown(escape=False, plugins=["math", "table"])
 
 @dataclass(frozen=True)
 class Task:
-    """Its button puts the figure's controls at their defaults, changed by ``settings``."""
+    """Its button puts the figure's controls at their defaults, changed by ``settings``.
+
+    The button stands before the prompt, which describes the figure as the button leaves it.
+    """
 
     title: str
     prompt: str
@@ -86,7 +89,7 @@ def task(source: Task, index: int, group: str, texts: Mapping[str, str]) -> str:
     return (
         f'<details class="mdreg-task" name="{group}"{" open" * (index == 0)}>'
         f"<summary><b>{index + 1}</b><span>{_inline(source.title)}</span></summary>"
-        f"{markdown(source.prompt)}{button('set', 'Set it up', texts)}"
+        f"{button('set', 'Set it up', texts)}{markdown(source.prompt)}"
         f'<details class="mdreg-answer"><summary>Answer</summary>{markdown(source.answer)}'
         "</details></details>"
     )

@@ -10,8 +10,8 @@ _LONGEST_QUOTE = 40  # characters of a link that a notice repeats
 
 class State:
     def __init__(self, lesson: Lesson) -> None:
-        self.controls = dict(lesson.controls)
-        self.defaults = dict(lesson.defaults)
+        self.controls = lesson.controls
+        self.defaults = lesson.defaults
         self.values = dict(lesson.defaults)
 
     def settings(self, panel: Panel) -> Any:
@@ -31,7 +31,7 @@ class State:
             control = self.controls[name]
             try:
                 self.values[name] = control.parse(text)
-            except (ValueError, RecursionError):  # the second from deeply nested JSON
+            except ValueError:
                 self.values[name] = self.defaults[name]
                 notices.append(
                     f"“{control.label}” cannot be “{text[:_LONGEST_QUOTE]}”, "

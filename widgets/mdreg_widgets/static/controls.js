@@ -11,25 +11,18 @@ function sliderText(spec, value) {
 
 function readControl(cell, spec) {
   const input = cell.querySelector("input, select");
-  if (cell.querySelector("fieldset")) {
-    return JSON.stringify([...cell.querySelectorAll(":checked")].map((box) => box.value));
-  }
   if (input.type === "checkbox") return input.checked ? "1" : "0";
   if (input.type !== "range") return input.value;
   return spec.stops ? spec.stops[input.value] : sliderText(spec, input.valueAsNumber);
 }
 
 function writeControl(cell, spec, text) {
-  if (cell.shownHtml === spec.html && cell.shownText === text) return;
-  setHtml(cell, spec.html);
+  if (cell.shownText === text) return;
   cell.shownText = text;
   const input = cell.querySelector("input, select");
   const readout = spec.stops ? spec.readouts[spec.stops.indexOf(text)] : text.replace("-", "−");
   cell.querySelector("b")?.replaceChildren(readout);
-  if (cell.querySelector("fieldset")) {
-    const chosen = JSON.parse(text);
-    for (const box of cell.querySelectorAll("input")) box.checked = chosen.includes(box.value);
-  } else if (input?.type === "checkbox") {
+  if (input?.type === "checkbox") {
     input.checked = text === "1";
   } else if (input) {
     input.value = spec.stops ? spec.stops.indexOf(text) : text;

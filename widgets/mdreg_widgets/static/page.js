@@ -66,6 +66,7 @@ class Page {
       for (const element of piece.querySelectorAll(".mdreg-panel")) {
         this.panels.push(new Panel(this, element));
         this.panels.at(-1).open();
+        if (location.hash === `#${element.dataset.panel}`) this.scrollTo(piece);
       }
       if (piece.matches(".mdreg-header")) {
         piece.querySelector(".mdreg-home").href = this.link.home;
@@ -73,6 +74,15 @@ class Page {
       }
     }
     this.change({});
+  }
+
+  // A link's #fragment names a figure. Whatever is above it may still be growing.
+  scrollTo(piece) {
+    const layout = new ResizeObserver(() => piece.scrollIntoView());
+    for (const box of document.querySelectorAll(".jp-Cell")) layout.observe(box);
+    for (const type of ["wheel", "pointerdown", "keydown"]) {
+      addEventListener(type, () => layout.disconnect(), { once: true, capture: true });
+    }
   }
 
   find(selector) {
@@ -182,7 +192,7 @@ class Page {
 
   linkState() {
     const changed = Object.entries(this.values).filter(
-      ([name, text]) => this.controls[name].inLink && text !== this.controls[name].default,
+      ([name, text]) => text !== this.controls[name].default,
     );
     return Object.fromEntries(this.projector ? [...changed, ["projector", "1"]] : changed);
   }
