@@ -14,13 +14,11 @@ from .model import Model
 from .population import Population
 from .pretrained import fuse
 from .sets import TrainingSets, UnidentifiedError
-from .weights import Correlations
 from .worlds import ThreeSigns, World
 
 __all__ = [
     "CLASSES",
     "METHODS",
-    "Correlations",
     "Curve",
     "Estimate",
     "Model",

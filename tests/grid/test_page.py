@@ -3,7 +3,7 @@
 from mdreg_widgets.figures import Image
 from mdreg_widgets.files.grid.features import load
 from mdreg_widgets.files.grid.table import table
-from mdreg_widgets.lessons.digits_speech import speech_panels
+from mdreg_widgets.lessons.digits.speech import speech_panels
 from pages.browser import Reader, serve_lab
 from synthetic_grid import write_version_1
 

@@ -7,8 +7,8 @@ from mdreg_core import TrainingSets, fit
 from mdreg_core.digits import HANDWRITING_SHARES, load_view, run_experiment, split_rows
 from mdreg_widgets.figures import Bars
 from mdreg_widgets.figures.words import as_plain
-from mdreg_widgets.lessons import digits_trials
-from mdreg_widgets.lessons.digits_trials import Trial
+from mdreg_widgets.lessons.digits import trials
+from mdreg_widgets.lessons.digits.trials import Trial
 from pages.notebook import load_page, scene_at
 
 OWN1, OWN2 = "pixels → pixels", "Fourier → Fourier"
@@ -122,7 +122,7 @@ def test_impossible_settings_give_a_sentence(page, panel):
 
 
 def test_a_slider_answers_at_once_and_stale_bars_stay_up_without_a_number(page, monkeypatch):
-    monkeypatch.setattr(digits_trials, "_outcomes", {})
+    monkeypatch.setattr(trials, "_outcomes", {})
     panel = page.lesson.panels["table"]
     before = panel.scene()
     first, *_, last = panel.scenes(Trial(labels1=100))

@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Population, ThreeSigns, World, worst_mse
-from mdreg_core.anatomy import worst_mse_terms
 from mdreg_core.arrays import Array
+from mdreg_core.teaching.anatomy import worst_mse_terms
 from mdreg_widgets.figures import adversary as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, Toggle, number, word
 

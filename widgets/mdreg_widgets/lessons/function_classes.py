@@ -6,8 +6,8 @@ from typing import Annotated
 
 from mdreg_core import Population, World
 from mdreg_core.arrays import Array
-from mdreg_core.innovation import NEGLIGIBLE, corrected, mse_by_classes
 from mdreg_core.population import HiddenWorld
+from mdreg_core.teaching.innovation import NEGLIGIBLE, corrected, mse_by_classes
 from mdreg_widgets.figures import function_classes as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
 from mdreg_widgets.lessons import common

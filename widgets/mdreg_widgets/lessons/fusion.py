@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mdreg_core.weights import Correlations, feasible_dependence
+from mdreg_core.teaching.weights import Correlations, feasible_dependence
 from mdreg_widgets.figures import fusion as figures
 from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.kit import Lesson, Panel, Scene, Slider, number, word

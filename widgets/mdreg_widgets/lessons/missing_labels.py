@@ -6,10 +6,10 @@ from typing import Annotated
 
 import numpy as np
 
-from mdreg_core import Correlations, Population, World
-from mdreg_core.scenarios import EQUATIONS, scenario
+from mdreg_core import Population, World
 from mdreg_core.sets import Inputs
-from mdreg_core.weights import feasible_dependence
+from mdreg_core.teaching.scenarios import EQUATIONS, scenario
+from mdreg_core.teaching.weights import Correlations, feasible_dependence
 from mdreg_widgets.figures import missing_labels as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
 from mdreg_widgets.lessons.common import CLASSES

@@ -8,8 +8,8 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Curve, Population, World
-from mdreg_core.joining import correlations, join
-from mdreg_core.one_set import fit_one_set, one_set_curve
+from mdreg_core.teaching.joining import correlations, join
+from mdreg_core.teaching.one_set import fit_one_set, one_set_curve
 from mdreg_core.worlds import Predictor
 from mdreg_widgets.figures import three_datasets as figures
 from mdreg_widgets.figures.common import MAX_POINTS

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .arrays import Array, Function, solve_gram
-from .checks import check_count
-from .experiments import Curve
-from .moments import Solution, features
-from .population import Population
-from .ridge import ridge
-from .worlds import World
+from ..arrays import Array, Function, solve_gram
+from ..checks import check_count
+from ..experiments import Curve
+from ..moments import Solution, features
+from ..population import Population
+from ..ridge import ridge
+from ..worlds import World
 
 
 def fit_one_set(world: World, class1: str, x: Array, y: Array, penalised: bool = False) -> Function:

@@ -8,11 +8,11 @@ import numpy as np
 from mdreg_core import Model, fit
 from mdreg_core.arrays import Array
 from mdreg_core.population import Additive
-from mdreg_core.scenarios import EQUATIONS
 from mdreg_core.sets import lone_domain
+from mdreg_core.teaching.scenarios import EQUATIONS
 from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.kit import Scene, number, word
-from mdreg_widgets.lessons.playground_setup import IMPUTE_AS_MINIMAX, MANY, DrawSettings, Setup
+from mdreg_widgets.lessons.playground.setup import IMPUTE_AS_MINIMAX, MANY, DrawSettings, Setup
 
 _MEANINGS = {
     "fusion": "Both domains have labels, and both are seen at test time",

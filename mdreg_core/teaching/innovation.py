@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Function
-from .classes import CLASSES
-from .population import Population
-from .worlds import World
+from ..arrays import Array, Function
+from ..classes import CLASSES
+from ..population import Population
+from ..worlds import World
 
 # A feature of variance 1 whose innovation has less variance than this has none: it is rounding.
 NEGLIGIBLE = 1e-10

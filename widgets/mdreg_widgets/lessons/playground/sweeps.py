@@ -13,7 +13,7 @@ import numpy as np
 from mdreg_core import Curve, learning_curves
 from mdreg_widgets.figures.playground import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.common import Rounds
-from mdreg_widgets.lessons.playground_setup import Predictor, Setup
+from mdreg_widgets.lessons.playground.setup import Predictor, Setup
 
 Curves = dict[Predictor, Curve]
 _Sizes = tuple[tuple[int, int], ...]

@@ -1,4 +1,4 @@
-"""Lesson 8: the paper's Table 1 on handwritten digits, and on GRID features if there are any."""
+"""The handwriting panels: Table 1, its confusion matrices, and fusion beside its rivals."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +9,9 @@ import numpy as np
 from mdreg_core.digits import BOTH, FUSION, TABLE_1, Outcome, Row
 from mdreg_widgets import theme
 from mdreg_widgets.figures.digits import Bar, Column, accuracy_bars, confusion, examples
-from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, word
-from mdreg_widgets.lessons import digits_trials as trials
-from mdreg_widgets.lessons.digits_rows import (
+from mdreg_widgets.kit import Choice, Scene, word
+from mdreg_widgets.lessons.digits import trials
+from mdreg_widgets.lessons.digits.rows import (
     BORROWED1,
     BORROWED2,
     EXAMPLES,
@@ -23,11 +23,9 @@ from mdreg_widgets.lessons.digits_rows import (
     row_style,
     table_summary,
 )
-from mdreg_widgets.lessons.digits_speech import speech_panels
-from mdreg_widgets.lessons.digits_trials import Trial
+from mdreg_widgets.lessons.digits.trials import Trial
 
 SPLITS = 5
-HEAVIEST = {"labels1": 300, "labels2": 300, "class2": "spline"}
 COMPARED = {"borrowed": BORROWED2, "all-labels": Row(BOTH, (2,)), "fused": FUSED}
 
 
@@ -179,12 +177,3 @@ def _fusion_scene(trial: Trial, outcomes: dict[Row, list[Outcome]]) -> Scene:
     return Scene(
         [accuracy_bars("Both views at test time", bars, height=290)], summary, numbers=scores
     )
-
-
-LESSON = Lesson(
-    "08_digits",
-    Panel("table", Trial, table, heaviest=HEAVIEST),
-    Panel("mistakes", Comparison, mistakes, shown=("view1", "view2", "compare"), heaviest=HEAVIEST),
-    Panel("fusion", Trial, fusion, heaviest=HEAVIEST),
-    *speech_panels(),
-)

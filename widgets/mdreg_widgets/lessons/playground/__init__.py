@@ -1,9 +1,9 @@
 """The playground: every control of the course on one screen."""
 
 from mdreg_widgets.kit import Lesson, Panel
-from mdreg_widgets.lessons.playground_curves import curves_view
-from mdreg_widgets.lessons.playground_draw import draw_view
-from mdreg_widgets.lessons.playground_setup import CurveSettings, DrawSettings
+from mdreg_widgets.lessons.playground.curves import curves_view
+from mdreg_widgets.lessons.playground.draw import draw_view
+from mdreg_widgets.lessons.playground.setup import CurveSettings, DrawSettings
 
 _HEAVIEST = {
     "shape": "curved",

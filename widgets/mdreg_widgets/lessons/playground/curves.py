@@ -9,8 +9,8 @@ import numpy as np
 from mdreg_core.arrays import Array
 from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.kit import Scene, word
-from mdreg_widgets.lessons.playground_setup import CurveSettings, Predictor, Setup
-from mdreg_widgets.lessons.playground_sweeps import Curves, sweeps
+from mdreg_widgets.lessons.playground.setup import CurveSettings, Predictor, Setup
+from mdreg_widgets.lessons.playground.sweeps import Curves, sweeps
 
 
 def curves_view(settings: CurveSettings) -> Iterator[Scene]:

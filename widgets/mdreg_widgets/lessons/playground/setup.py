@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple
 
 from mdreg_core import Population, World, worst_mse, worst_regret
 from mdreg_core.arrays import Array
-from mdreg_core.scenarios import scenario
 from mdreg_core.sets import Inputs, lone_domain
+from mdreg_core.teaching.scenarios import scenario
 from mdreg_widgets import theme
 from mdreg_widgets.kit import Choice, Seed
 from mdreg_widgets.lessons import common

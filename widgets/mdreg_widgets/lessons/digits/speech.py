@@ -15,7 +15,7 @@ from mdreg_widgets.files.grid.experiment import DOMAINS, Experiment, TooFewClips
 from mdreg_widgets.files.grid.features import FLOOR_DB, Features, load
 from mdreg_widgets.files.grid.table import PAPER_ACCURACY
 from mdreg_widgets.kit import Panel, Scene, Seed, Steps, word
-from mdreg_widgets.lessons.digits_rows import (
+from mdreg_widgets.lessons.digits.rows import (
     BORROWED1,
     BORROWED2,
     row_name,

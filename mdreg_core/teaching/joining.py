@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .arrays import Array
-from .checks import check_choice
-from .sets import TrainingSets, UnidentifiedError
+from ..arrays import Array
+from ..checks import check_choice
+from ..sets import TrainingSets, UnidentifiedError
+from ..worlds import World
 from .weights import Correlations
-from .worlds import World
 
 KEYS = ("y", "x1")
 

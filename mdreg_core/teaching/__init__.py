@@ -1,0 +1,1 @@
+"""Small computations that single lessons show. Fitting a model needs none of them."""
