@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from mdreg_widgets.files import read_table, sources
+from mdreg_widgets.files import read_table, workbook
 from mdreg_widgets.files.problems import TableError
 
 REAL = Path(__file__).resolve().parents[3] / "shared" / "data" / "files"
@@ -247,7 +247,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
     path = save_workbook(tmp_path / "book.xlsx", data=[NAMES, *ROWS])
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/media/image.bmp", bytes(3_000_000))
-    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 2_000_000)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 2_000_000)
     with pytest.raises(TableError, match="unpacks to 3 MB; the limit is 2 MB"):
         read_table(path)
 

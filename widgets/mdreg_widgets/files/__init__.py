@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mdreg_widgets.files.features import encode
+    from mdreg_widgets.files.hiding import hide_cells
     from mdreg_widgets.files.reader import read_table
-    from mdreg_widgets.files.stacking import hide_cells, stack_tables
+    from mdreg_widgets.files.stacking import stack_tables
 
 __all__ = ["encode", "hide_cells", "read_table", "stack_tables"]
 
 _MODULES = {
     "encode": "features",
-    "hide_cells": "stacking",
+    "hide_cells": "hiding",
     "read_table": "reader",
     "stack_tables": "stacking",
 }

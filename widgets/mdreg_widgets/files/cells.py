@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime, time
 from typing import NamedTuple
 
@@ -83,3 +84,8 @@ def number_of(cell: object) -> Number | None:
 
     number = Number(value("."), value(","))
     return None if number == (None, None) else number
+
+
+def marks_shown(numbers: Iterable[Number]) -> set[str]:
+    """The decimal marks that these numbers prove: 2,5 proves a comma, 2,500 nothing."""
+    return {"," if point is None else "." for point, comma in numbers if None in (point, comma)}

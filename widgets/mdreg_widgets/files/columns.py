@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mdreg_widgets.files.cells import MISSING_MARKS, PLAIN_NUMBER, Number, number_of, text_of
-from mdreg_widgets.files.problems import TableError, counted, listed, quoted
+from mdreg_widgets.files.cells import MISSING_MARKS, PLAIN_NUMBER, marks_shown, number_of, text_of
+from mdreg_widgets.files.problems import TableError
+from mdreg_widgets.files.wording import counted, listed, quoted
 
 # 007 and 12345678901234567 are codes: as numbers they would lose digits.
 _CODE = re.compile(r"^(?:0\d+|\d{16,})$", re.MULTILINE)
@@ -121,11 +122,6 @@ class Column:
         texts = [text_of(cell) for cell in self._cells]
         kept = np.array([None if text.lower() in gaps else text for text in texts], dtype=object)
         return kept[self._codes]
-
-
-def marks_shown(numbers: Iterable[Number]) -> set[str]:
-    """The decimal marks that these numbers prove: 2,5 proves a comma, 2,500 nothing."""
-    return {"," if point is None else "." for point, comma in numbers if None in (point, comma)}
 
 
 def convert_columns(

@@ -11,10 +11,11 @@ from itertools import pairwise
 
 import pandas as pd
 
-from mdreg_widgets.files.cells import is_gap, number_of, text_of
+from mdreg_widgets.files.cells import is_gap, marks_shown, number_of, text_of
 from mdreg_widgets.files.problems import TableError
 
 Row = Sequence[object]
+HEAD_ROWS = 300  # the layout is judged from this many
 _LONGEST_PREAMBLE = 60
 _LONGEST_FOOTER = 25
 _SUMMARY = re.compile(
@@ -27,6 +28,14 @@ class Layout:
     header: int | None  # the row of column names, counted from 0
     start: int  # the first row of data
     numeric: frozenset[int]  # the columns that hold numbers
+
+    def marks(self, head: Sequence[Row]) -> dict[int, set[str]]:
+        """The decimal marks that each numeric column's first rows prove."""
+        rows = head[self.start :]
+        return {
+            at: marks_shown(n for row in rows if at < len(row) and (n := number_of(row[at])))
+            for at in self.numeric
+        }
 
 
 def find_layout(head: Sequence[Row], header_row: int | None = None) -> Layout:

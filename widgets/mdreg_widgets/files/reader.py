@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -10,11 +9,15 @@ from typing import TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from mdreg_widgets.files.cells import number_of, text_of
-from mdreg_widgets.files.columns import convert_columns, marks_shown
+from mdreg_widgets.files.cells import text_of
+from mdreg_widgets.files.columns import convert_columns
+from mdreg_widgets.files.delimited import SEPARATORS, DelimitedText, overflowing_row
 from mdreg_widgets.files.layout import Layout, find_layout, footer_length
-from mdreg_widgets.files.problems import TableError, counted, listed, quoted
-from mdreg_widgets.files.sources import SEPARATORS, Source, open_source, overflowing_row
+from mdreg_widgets.files.problems import TableError
+from mdreg_widgets.files.wording import counted, listed, quoted
+from mdreg_widgets.files.workbook import Workbook
+
+Source = DelimitedText | Workbook
 
 
 class ReadOptions(TypedDict, total=False):
@@ -42,14 +45,11 @@ def read_table(path: str | PathLike[str], **options: Unpack[ReadOptions]) -> pd.
 def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     """`read_table` for a file that is held in memory."""
     _check_options(options)
-    source = open_source(
-        data,
-        sheet=options.get("sheet"),
-        encoding=options.get("encoding"),
-        separator=options.get("separator"),
-    )
+    source = _open(data, options)
     layout = find_layout(source.head, options.get("header_row"))
-    cells, marks = _read_body(source, layout, options.get("decimal"))
+    cells, marks = source.body(layout, options.get("decimal"))
+    cells.index += layout.start + 1  # messages count rows as a spreadsheet does
+    cells = cells[_is_filled(cells)]
     footer = footer_length(cells, layout.numeric)
     notes = source.notes + _layout_notes(source, layout, cells.tail(footer))
     cells = cells.iloc[: len(cells) - footer]
@@ -80,37 +80,17 @@ def _check_options(options: ReadOptions) -> None:
             raise TableError(f"{name} must be one of {allowed}, not {options.get(name)!r}.", name)
 
 
-def _read_body(
-    source: Source, layout: Layout, decimal: str | None
-) -> tuple[pd.DataFrame, set[str]]:
-    """The filled rows below the header, by row number, and the decimal marks that they suggest."""
-    sample = source.head[layout.start :]
-    shown = {
-        at: marks_shown(n for row in sample if at < len(row) and (n := number_of(row[at])))
-        for at in layout.numeric
-    }
-    marks = set().union(*shown.values())
-    if not marks and source.separator == "," and not any(map(_has_comma, chain(*sample))):
-        marks = {"."}  # where commas separate, a point is no thousands mark
-    mark = decimal or ("," if marks == {","} else ".")
-    # The fast parser may make numbers only where the mark is proven, and no code would lose digits.
-    floats = [at for at in shown if shown[at] == {mark}]
-    whole = [
-        at
-        for at in shown
-        if not shown[at] and all(len(str(row[at])) < 12 for row in sample if at < len(row))
-    ]
-    if whole and marks == {mark} and not source.has_leading_zeros():
-        floats += whole
-    if mark == source.separator:
-        floats = []
-    cells = source.body(layout.start, floats, mark if floats else ".")
-    cells.index = pd.RangeIndex(layout.start + 1, layout.start + 1 + len(cells))
-    return cells[_is_filled(cells)], marks
-
-
-def _has_comma(cell: object) -> bool:
-    return "," in str(cell) and number_of(cell) is not None
+def _open(data: bytes, options: ReadOptions) -> Source:
+    """Tell the format from the content, since files are often misnamed."""
+    if data.startswith(b"PK\x03\x04"):
+        return Workbook(data, options.get("sheet"))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise TableError(
+            "This is an old .xls workbook, or one with a password. Save it as plain xlsx or CSV."
+        )
+    if not data:
+        raise TableError("The file is empty.")
+    return DelimitedText(data, options.get("encoding"), options.get("separator"))
 
 
 def _is_filled(cells: pd.DataFrame) -> np.ndarray:
@@ -119,7 +99,7 @@ def _is_filled(cells: pd.DataFrame) -> np.ndarray:
     for _, column in cells.select_dtypes(exclude="number").items():
         open_rows = np.flatnonzero(~filled)
         codes, distinct = pd.factorize(column.to_numpy(object)[open_rows])
-        holds = [not isinstance(cell, str) or cell.strip(" \t\xa0,;`") != "" for cell in distinct]
+        holds = [not isinstance(cell, str) or cell.strip(" \t\xa0,;") != "" for cell in distinct]
         filled[open_rows] = np.array([*holds, False])[codes]
     return filled
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from mdreg_core.comparison import COMPARED, Comparison, compare
 from mdreg_widgets import theme
-from mdreg_widgets.files.problems import TableError, counted, quoted
+from mdreg_widgets.files.problems import TableError
+from mdreg_widgets.files.wording import counted, quoted
 from mdreg_widgets.kit import Choice, Seed, Steps
 from mdreg_widgets.lessons.your_data.study import FOLDS, LEAST_LABELS, Split, Study
 from mdreg_widgets.lessons.your_data.workspace import Workspace

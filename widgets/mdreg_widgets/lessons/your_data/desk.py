@@ -7,8 +7,9 @@ from typing import Any, cast
 import anywidget
 import traitlets
 
-from mdreg_widgets.files.problems import TableError, quoted
+from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.reader import ReadOptions
+from mdreg_widgets.files.wording import quoted
 from mdreg_widgets.kit.frames import explain
 from mdreg_widgets.lessons.your_data import forms
 from mdreg_widgets.lessons.your_data.workspace import MAX_UPLOAD_BYTES, Upload, Workspace, too_large

@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from mdreg_widgets.files.problems import counted
+from mdreg_widgets.files.wording import counted
 from mdreg_widgets.lessons.your_data.workspace import MAX_UPLOAD_BYTES, Upload, Workspace
 
 _AUTOMATIC = {"": "Automatic"}

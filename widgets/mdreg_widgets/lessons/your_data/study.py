@@ -13,9 +13,10 @@ from mdreg_core.arrays import Array
 from mdreg_core.comparison import Shift, find_shifts
 from mdreg_core.table import GapFiller, deal_folds, predict_rows, present, split_table
 from mdreg_widgets.files.features import MAX_CATEGORIES, encode
-from mdreg_widgets.files.problems import MAX_CELLS, TableError, quoted
+from mdreg_widgets.files.hiding import hide_cells
+from mdreg_widgets.files.problems import MAX_CELLS, TableError
 from mdreg_widgets.files.roles import Roles
-from mdreg_widgets.files.stacking import hide_cells
+from mdreg_widgets.files.wording import quoted
 
 FOLDS = 5
 LEAST_LABELS = 10  # fewer give no standard error worth showing

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from mdreg_widgets.files import roles
-from mdreg_widgets.files.problems import TableError, quoted
+from mdreg_widgets.files.hiding import labeled_pairs
+from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.reader import ReadOptions, parse_table
-from mdreg_widgets.files.stacking import labeled_pairs, stack_tables
+from mdreg_widgets.files.stacking import stack_tables
+from mdreg_widgets.files.wording import quoted
 from mdreg_widgets.lessons.your_data import example
 
 MAX_UPLOAD_BYTES = 50 * 2**20

@@ -1,42 +1,27 @@
-"""A file's bytes as a grid of cells, from delimited text or from a workbook."""
+"""A CSV or TSV file as a grid of cells."""
 
 import codecs
 import csv
 import io
 import re
 import warnings
-import zipfile
-import zlib
 from collections.abc import Collection
-from itertools import islice
-from typing import IO, cast
+from itertools import chain, islice
 
 import chardet
 import clevercsv
 import numpy as np
 import pandas as pd
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
 
-from mdreg_widgets.files.problems import (
-    MAX_UNPACKED_BYTES,
-    TableError,
-    check_size,
-    listed,
-    quoted,
-)
+from mdreg_widgets.files.cells import number_of
+from mdreg_widgets.files.layout import HEAD_ROWS, Layout
+from mdreg_widgets.files.problems import TableError, check_size
+from mdreg_widgets.files.wording import quoted
 
-HEAD_ROWS = 300
 SEPARATORS = (",", ";", "\t", "|")
 # A table has too few letters to tell one national code page from another: allowed to try,
 # detectors read French column names as Chinese. The other code pages are an option.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]{0,99}>')
 
 
 class DelimitedText:
@@ -92,13 +77,34 @@ class DelimitedText:
             )
         return text
 
-    def has_leading_zeros(self) -> bool:
+    def body(self, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, set[str]]:
+        """The rows of data, and the decimal marks that they suggest."""
+        sample, shown = self.head[layout.start :], layout.marks(self.head)
+        marks = set().union(*shown.values())
+        if not marks and self.separator == ",":
+            has_comma = any("," in str(cell) and number_of(cell) for cell in chain(*sample))
+            marks = set() if has_comma else {"."}  # here a point is no thousands mark
+        mark = decimal or ("," if marks == {","} else ".")
+        # The parser may make numbers only where the mark is proven and no code would lose digits.
+        floats = [at for at in shown if shown[at] == {mark}]
+        whole = [
+            at
+            for at in shown
+            if not shown[at] and all(len(str(row[at])) < 12 for row in sample if at < len(row))
+        ]
+        if whole and marks == {mark} and not self._has_leading_zeros():
+            floats += whole
+        if mark == self.separator:
+            floats = []
+        return self._parse(layout.start, floats, mark if floats else "."), marks
+
+    def _has_leading_zeros(self) -> bool:
         """Whether any cell may start as 007 does."""
         data = np.frombuffer(self._data, np.uint8)
         zeros = np.flatnonzero((data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10))
         return bool(np.isin(data[zeros], list(f'\n" {self.separator}'.encode())).any())
 
-    def body(self, start: int, floats: Collection[int], decimal: str) -> pd.DataFrame:
+    def _parse(self, start: int, floats: Collection[int], decimal: str) -> pd.DataFrame:
         """The rows from `start` on, as text; the columns in `floats` as numbers if they can be."""
         stream = io.BytesIO(self._data)
         for _ in range(self._lines_before[start]):
@@ -147,99 +153,3 @@ def _separator_of(text: str) -> str:
     if dialect is None and any(separator in sample for separator in SEPARATORS):
         raise TableError("The separator between cells is unclear. Choose it.", option="separator")
     return (dialect and dialect.delimiter) or "\x1f"  # a single column: never split
-
-
-class Workbook:
-    """One sheet of an xlsx file. Formulas give their saved values, and errors are gaps."""
-
-    separator = None
-
-    def __init__(self, data: bytes, sheet: str | None) -> None:
-        self.notes: list[str] = []
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_unpacked_size(archive)
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            self.sheets = [
-                each.name
-                for each in book.sheets_metadata
-                if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
-            ]
-            if sheet is not None and sheet not in book.sheet_names:
-                raise TableError(
-                    f"There is no sheet {quoted(sheet)}, only {listed(self.sheets)}.", "sheet"
-                )
-            found = _main_sheet(book, self.sheets if sheet is None else [sheet])
-            self._rows = cast(list[list[object]], found.to_python(skip_empty_area=False))
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError) as error:
-            raise TableError(
-                "This is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV."
-            ) from error
-        if sheet is None and len(self.sheets) > 1:
-            others = [other for other in self.sheets if other != found.name]
-            self.notes.append(f"Read the sheet {quoted(found.name)}, not {listed(others)}.")
-        self.head = self._rows[:HEAD_ROWS]
-        self.width = max(map(len, self.head), default=0)
-
-    def has_leading_zeros(self) -> bool:
-        return True
-
-    def body(self, start: int, floats: Collection[int], decimal: str) -> pd.DataFrame:
-        """The rows from `start` on. A workbook's cells carry their own types."""
-        return pd.DataFrame(self._rows[start:], columns=range(self.width), dtype=object)
-
-
-def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """The first sheet that is more than a cover page."""
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
-    if not sheets:
-        raise TableError("The workbook has no visible sheet.")
-    sizes = [sheet.height * sheet.width for sheet in sheets]
-    return next(s for s, size in zip(sheets, sizes, strict=True) if 10 * size >= max(sizes))
-
-
-def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
-    size = sum(member.file_size for member in archive.infolist())
-    if size > MAX_UNPACKED_BYTES:
-        raise TableError(
-            f"The workbook unpacks to {size / 1e6:,.0f} MB; the limit is "
-            f"{MAX_UNPACKED_BYTES / 1e6:.0f} MB. Save the one sheet that you need as CSV."
-        )
-    # A sheet is loaded as a full rectangle, so one stray cell in a far corner costs gigabytes.
-    for member in archive.namelist():
-        if re.search(r"worksheets/[^/]+\.xml$", member):
-            with archive.open(member) as sheet:
-                check_size(*_extent(sheet))
-
-
-def _extent(sheet: IO[bytes]) -> tuple[int, int]:
-    """The last row and column that hold a value. A sheet's own claim counts mere formatting."""
-    last_row, columns, rest = 0, {b"A"}, b""
-    while chunk := sheet.read(1 << 20):
-        text = rest + chunk
-        rest = text[-200:]
-        if places := _FILLED_CELL.findall(text):
-            columns.update(column for column, _ in places)
-            last_row = max(last_row, int(places[-1][1]))
-    last_column = 0
-    for letter in max(columns, key=lambda column: (len(column), column)):
-        last_column = 26 * last_column + letter - ord("A") + 1
-    return last_row, last_column
-
-
-Source = DelimitedText | Workbook
-
-
-def open_source(
-    data: bytes, *, sheet: str | None, encoding: str | None, separator: str | None
-) -> Source:
-    """Tell the format from the content, since files are often misnamed."""
-    if data.startswith(b"PK\x03\x04"):
-        return Workbook(data, sheet)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise TableError(
-            "This is an old .xls workbook, or one with a password. Save it as plain xlsx or CSV."
-        )
-    if not data:
-        raise TableError("The file is empty.")
-    return DelimitedText(data, encoding, separator)
