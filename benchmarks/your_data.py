@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 import time
+from itertools import permutations
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -119,20 +120,23 @@ def time_page(paths):
                 reader.close()
 
 
-def judge_verdicts(repeats=8):
+def judge_verdicts(repeats=25):
     """Cut public tables into three sets, and check the page's claims on the remaining rows."""
     if not TABULAR.is_dir():
         return print("The public tables are not beside the repository.")
-    print("| Labels a domain | Trials | Left minimax | For the worse | Claims | Wrong | Alarms |")
-    print("|---|---|---|---|---|---|---|")
     rng = np.random.default_rng(0)
-    for labels in (30, 100, 500):
-        trials = [
-            one_trial(np.load(path), labels, rng)
-            for path in sorted(TABULAR.glob("*.npz"))
-            for _ in range(repeats)
-        ]
-        print(f"| {labels} | {len(trials)} | " + " | ".join(map(str, np.sum(trials, 0))) + " |")
+    tables = {path.stem: dict(np.load(path)) for path in sorted(TABULAR.glob("*.npz"))}
+    trials = pd.DataFrame(
+        {"Labels a domain": labels, "Table": name, "Trials": 1} | one_trial(data, labels, rng)
+        for labels in (30, 100, 500)
+        for name, data in tables.items()
+        for _ in range(repeats)
+    )
+    for key, other in permutations(["Labels a domain", "Table"]):
+        totals = trials.drop(columns=other).groupby(key, as_index=False).sum()
+        for row in [totals.columns, ["---"] * totals.shape[1], *totals.to_numpy()]:
+            print("| " + " | ".join(map(str, row)) + " |")
+        print()
 
 
 def one_trial(data, labels, rng):
@@ -150,8 +154,13 @@ def one_trial(data, labels, rng):
     }
     choice = result.choice
     wrong = [true[choice] > true[rival] for rival in COMPARED if result.beats(choice, rival)]
-    worse = true[choice] > true["minimax"]
-    return choice != "minimax", worse, len(wrong), sum(wrong), bool(study.shifts)
+    return {
+        "Left minimax": choice != "minimax",
+        "For the worse": true[choice] > true["minimax"],
+        "Claims": len(wrong),
+        "Wrong": sum(wrong),
+        "Alarms": bool(study.shifts),
+    }
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ NAN = np.nan
 
 # No row is complete.
 NAMES = ["id", "größe", "city", "income", "y"]
+HEADER = ",".join(NAMES)
 ROWS = [
     ["P1", 171.5, "Zürich", None, 3.25],
     ["P2", None, None, 4883.35, -2.5],
@@ -92,6 +93,10 @@ SAVED_AS = {
     "group names": ",Body,,Money,\n" + written(),
     "units": written().replace("y\nP1", "y\n,cm,,EUR,kg\nP1"),
     "total": written() + "Total,667.25,,23501.6,7.875\n",
+    "summary rows": written() + "Mean,166.8,,5875.4,1.9\nSD,11.2,,4571.3,4.1\n",
+    "files pasted together": written()
+    .replace("\nP3", f"\n{HEADER}\nP3")
+    .replace("\nP5", f"\n{HEADER}\nP5"),
     "footnote": written() + "\nSource: our survey, 2024 wave\n",
 }
 
@@ -174,6 +179,37 @@ def test_a_files_own_word_for_a_gap_is_learned_and_reported(read):
     assert frame.attrs["notes"] == ["Read “k.a.” as a gap."]
 
 
+def test_a_learned_word_for_a_gap_holds_among_few_numbers_too(read):
+    frame = read("x,flag\n" + "".join(f"{n}.5,unknown\nunknown,{n % 2}\n" for n in range(12)))
+    assert frame.sum().tolist() == [72, 6]
+
+
+def test_a_minus_beside_a_plus_is_a_category(read):
+    assert read("x,test\n1.5,+\n2.5,-\n3.5,+\n")["test"].tolist() == ["+", "-", "+"]
+
+
+def test_the_last_rows_may_hold_only_a_domain_that_starts_far_down(read):
+    text = "a,b,y\n" + "1.5,,2\n" * 400 + "".join(f",{n}.5,\n" for n in range(5))
+    assert read(text)["b"].tail(5).tolist() == [0.5, 1.5, 2.5, 3.5, 4.5]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ('x,size\n1,big\n2,"small\n3,"big\n4,big', "cell in row 3 spans several lines"),
+        ("x,y\n1,yes\n2,Yes\n3,no\n", "both “yes” and “Yes”"),
+        ("x,y\n1,20\n2,25%\n", "as fractions of 1, from “25%” in row 3"),
+        ("x,y\n" + "".join(f"1,{n}.5 kg\n" for n in range(12)), "units, as in “0.5 kg”"),
+        ("g,y\na,1\nTotal,1\nb,2\n", "holds “Total”"),
+        ("výška,čas\n1,2\n".encode("cp1250"), "characters “ý š è”"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_may_be_misread_gets_a_note(read, content, note):
+    (said,) = read(content).attrs["notes"]
+    assert note in said
+
+
 def test_a_stray_word_among_numbers_is_kept_and_reported(read):
     text = "x,y\n1.5,1\n2.5,2\nabout 3,3\n4.5,4\n"
     frame = read(text)
@@ -201,6 +237,7 @@ def test_a_number_that_marks_gaps_is_pointed_out_and_can_be_named(read):
         ("Title\nsize,kind,y\nbig,,no\n,red,yes\nbig,red,\n", ["size", "kind", "y"], 3),
         ("400,450,520,y\n9.5,3,,1\n,2.5,1,4\n", ["400", "450", "520", "y"], 2),
         ("land,x\nChad,1.5\nPeru,2.5\nTogo,n/a\n", ["land", "x"], 3),
+        ("name,x\nAda,1.5\nBo,2.5\nMax,3.5\n", ["name", "x"], 3),
         ("weight\n1.5\n2.5\n", ["weight"], 2),
         ("id,x,y\nP1,1.5,2\nP2,2.5,3\nP3,,\n", ["id", "x", "y"], 3),
         ("x,kind,y\n1.5,,no\n2.5,red,\n,red,no\n", ["x", "kind", "y"], 3),

@@ -66,6 +66,9 @@ def test_a_complete_table_is_cut_in_half_and_stray_gaps_make_no_target():
     ("name", "values", "reason"),
     [
         ("patient_id", np.arange(40) ** 2, "an identifier"),
+        ("subject", np.repeat(np.arange(40) * 3, 5), "an identifier"),
+        ("counter", [*range(40), np.nan], "an identifier"),
+        ("NO", np.arange(40) / 7, ""),
         ("n", np.arange(40)[::-1], "an identifier"),
         ("name", [f"P{at}" for at in range(40)], "an identifier or free text"),
         ("when", ["2024-01-31", "2024-02-01"] * 20, "dates or times"),

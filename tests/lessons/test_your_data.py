@@ -191,6 +191,19 @@ def test_too_few_labels_to_score_still_give_predictions(page):
     assert_the_python_reproduces_the_download(page)
 
 
+def test_a_complete_table_too_small_to_split_is_scored_as_it_is(page):
+    upload(page, {"small.csv": complete(30)})
+    assert page.scene("sets").numbers["Complete"] == 30
+    assert "Its MSE is" in said(page, "comparison")
+
+
+def test_a_column_that_three_files_spell_in_two_ways_is_pointed_out(page):
+    table = complete(90)
+    second = table[["b", "score"]].rename(columns={"score": "result"})
+    upload(page, {"1.csv": table[["a", "score"]], "2.csv": second, "3.csv": table[["a", "b"]]})
+    assert "“score” and “result” in one file only" in page.desk.upload.html
+
+
 def test_the_user_can_overrule_every_guess_and_get_it_back(page):
     upload(page, {"full.csv": complete()})
     guessed = page.space.roles
@@ -207,8 +220,8 @@ def test_the_user_can_overrule_every_guess_and_get_it_back(page):
 def test_a_refusal_keeps_the_earlier_data_and_an_option_settles_it(page):
     upload(page, {"gaps.csv": with_gaps(complete())})
     before = page.predictions_csv()
-    assert not page.desk.handle({"name": "offer", "value": 51 * 2**20})["accepted"]
-    assert "That is 51.0 MB, and the limit is 50 MB" in page.desk.upload.html
+    assert not page.desk.handle({"name": "offer", "value": 50 * 2**20 + 1})["accepted"]
+    assert "That is 50.1 MB, and the limit is 50 MB" in page.desk.upload.html
     rows = "".join(f"1.{n:03};{n % 7};{n % 5}\n" for n in range(60))
     upload(page, {"unclear.csv": f"a;b;y\n{rows}".encode()})
     assert "Choose the decimal mark" in page.desk.upload.html

@@ -13,13 +13,12 @@ from numpy.typing import NDArray
 
 from mdreg_widgets.files.cells import MISSING_MARKS, PLAIN_NUMBER, marks_shown, number_of, text_of
 from mdreg_widgets.files.problems import TableError
-from mdreg_widgets.files.wording import counted, listed, quoted
+from mdreg_widgets.files.wording import listed, quoted
 
 # 007 and 12345678901234567 are codes: as numbers they would lose digits.
 _CODE = re.compile(r"^(?:0\d+|\d{16,})$", re.MULTILINE)
 # These are gaps among numbers, but may be categories (North America, no garage) among text.
 _ALSO_WORDS = frozenset({"na", "none", "missing", "-", "--"})
-_SENTINELS = (-9999, -999, -200, -99)
 
 
 class Column:
@@ -29,7 +28,8 @@ class Column:
         self.name, self._rows = name, cells.index
         self.gaps: set[str] = set()  # the marks that it uses
         self.words: list[int] = []  # positions among the distinct cells
-        self.is_code = False
+        self.is_code = self.has_plus = False
+        self.percentages: list[int] = []
         self.shown_marks: set[str] = set()  # the decimal marks that some cell proves
         self._codes: NDArray[np.intp] | slice = slice(None)
         self._cells: NDArray[np.object_] = np.empty(0, object)
@@ -43,7 +43,7 @@ class Column:
             self._point, self._comma = values.T
             self._read_each(values, self._read_plain(values), missing)
             self.is_code &= not self.shown_marks
-            self._absorb_gap_word()
+            self.absorb_gap_word()
 
     def _read_plain(self, values: NDArray[np.float64]) -> list[int]:
         """Read in bulk the numbers that leave no doubt, and return the other cells' positions."""
@@ -67,18 +67,26 @@ class Column:
             if (number := number_of(cell)) is not None:
                 values[at] = number
                 self.shown_marks |= marks_shown([number])
+                if "%" in str(cell):
+                    self.percentages.append(at)
             elif (text := text_of(cell).lower()) in MISSING_MARKS or text in missing:
                 self.gaps.add(text)
             else:
                 self.words.append(at)
+                self.has_plus |= text == "+"
                 if len(self.words) > 100 + len(self._cells) // 20:
                     values[:] = np.nan  # plainly text, so spare the other cells
                     return
 
-    def _absorb_gap_word(self) -> None:
-        """One lone word among many different numbers is this file's mark for a gap."""
+    def absorb_gap_word(self, known: Collection[str] = ()) -> None:
+        """One lone word among many different numbers is this file's mark for a gap.
+
+        Among few numbers it may be a category, unless it is `known` from another column.
+        """
         words = {text_of(self._cells[at]).lower() for at in self.words}
-        if len(words) == 1 and self._distinct_numbers > 10 and not re.search(r"\d", min(words)):
+        if len(words) != 1 or re.search(r"\d", min(words)):
+            return
+        if self._distinct_numbers > (0 if min(words) in known else 10):
             self.gaps |= words
             self.words = []
 
@@ -138,6 +146,9 @@ def convert_columns(
     columns = [
         Column(name, cells[at], named_gaps) for name, at in zip(names, cells.columns, strict=True)
     ]
+    known = set().union(*(column.gaps for column in columns if column.is_numbers))
+    for column in columns:
+        column.absorb_gap_word(known)
     numeric = [c for c in columns if c.is_numbers or (strays_are_gaps and c.is_mostly_numbers)]
     marks = set().union(*(column.shown_marks for column in numeric)) or likely_marks
     gaps = set().union(*(column.gaps for column in numeric))
@@ -156,36 +167,30 @@ def convert_columns(
                 column.shown_marks = {decimal}
             values = column.numbers(marks)
             values[np.isin(values, codes)] = np.nan
+            if column.percentages:
+                text, row = column.first(column.percentages)
+                notes.append(
+                    f"Read percentages in {quoted(column.name)} as fractions of 1, "
+                    f"from {quoted(text)} in row {row}."
+                )
             whole = bool(np.all(np.abs(values) < 2**53) and np.all(values % 1 == 0))
             table[column.name] = pd.Series(values.astype(np.int64) if whole else values)
         else:
-            if assumed := sorted(column.gaps & unsettled - named_gaps):
+            signs = {"-", "--"} - named_gaps if column.has_plus else set()  # as in a test result
+            if assumed := sorted(column.gaps & unsettled - named_gaps - signs):
                 notes.append(
                     f"Read {quoted(assumed[0].upper())} in {quoted(column.name)} as a gap."
                 )
-            table[column.name] = pd.Series(column.texts(text_gaps)).infer_objects()
+            table[column.name] = pd.Series(column.texts(text_gaps - signs)).infer_objects()
         if column.words and column.is_mostly_numbers:
             text, row = column.first(column.words)
-            outcome = "Such cells are gaps." if strays_are_gaps else "It was read as text."
+            outcome = (
+                "Such cells are gaps."
+                if strays_are_gaps
+                else "So the column is text. Correct the cell, or read words among numbers as gaps."
+            )
             notes.append(
                 f"{quoted(column.name)} is mostly numbers, but row {row} holds {quoted(text)}. "
                 + outcome
             )
-    frame = pd.DataFrame(table)
-    return frame, notes + _suspected_codes(frame)
-
-
-def _suspected_codes(frame: pd.DataFrame) -> list[str]:
-    """Instruments write a gap as a round number far below every real value."""
-    numbers = frame.select_dtypes("number")
-    lowest = numbers.min()
-    notes = []
-    for code in _SENTINELS:
-        suspects = numbers.loc[:, lowest == code]
-        suspects = suspects.loc[:, suspects[suspects != code].min() > code / 2]
-        if count := int((suspects == code).to_numpy().sum()):
-            notes.append(
-                f"{code} stands in {counted(count, 'cell')}, far below the other values. "
-                "If it means “not measured”, name it as a mark for a gap."
-            )
-    return notes
+    return pd.DataFrame(table), notes

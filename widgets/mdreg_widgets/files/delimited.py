@@ -31,7 +31,7 @@ class DelimitedText:
         self.notes: list[str] = []
         self.sheets: list[str] = []
         text = self._decode(data, encoding).removeprefix("\ufeff").replace("\0", "")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
         self.separator = separator or _separator_of(text)
         self._data = text.encode()
         lines = csv.reader(self._lines(), delimiter=self.separator, skipinitialspace=True)
@@ -69,11 +69,11 @@ class DelimitedText:
                 "or save it as CSV UTF-8 or xlsx.",
                 option="encoding",
             ) from error
-        guessed = encoding is None and codecs.lookup(name).name == "cp1252"
-        if guessed and (word := re.search(r"\w{0,20}[^\x00-\x7f]+\w*", text[:100_000])):
+        if encoding is None and codecs.lookup(name).name == "cp1252" and not text.isascii():
+            letters = dict.fromkeys(re.findall(r"[^\x00-\x7f]", text))
             self.notes.append(
-                f"Read as Western European text. If {quoted(word[0])} looks wrong, "
-                "choose another encoding."
+                f"Read as Western European text, with the characters {quoted(' '.join(letters))}. "
+                "If those look wrong, choose another encoding."
             )
         return text
 
@@ -132,7 +132,20 @@ class DelimitedText:
                 f"{f'Row {start + int(place[1])}' if place else 'A row'} has a cell that never "
                 "ends. Close its quotation mark."
             ) from error
+        if len(cells) < self._data.count(b"\n") - self._lines_before[start]:
+            self._note_swallowed_rows(cells, start)
         return cells.set_axis(range(width), axis="columns")
+
+    def _note_swallowed_rows(self, cells: pd.DataFrame, start: int) -> None:
+        """Two stray quotation marks make one valid cell of all the rows between them."""
+        for _, column in cells.select_dtypes(exclude="number").items():
+            for row, cell in enumerate(column, start + 1):
+                if isinstance(cell, str) and self.separator in cell.partition("\n")[2]:
+                    self.notes.append(
+                        f"A quoted cell in row {row} spans several lines: {quoted(cell)}. If they "
+                        "are rows of their own, remove its quotation mark."
+                    )
+                    return
 
 
 def overflowing_row(row: int) -> TableError:

@@ -18,9 +18,9 @@ Row = Sequence[object]
 HEAD_ROWS = 300  # the layout is judged from this many
 _LONGEST_PREAMBLE = 60
 _LONGEST_FOOTER = 25
-_SUMMARY = re.compile(
-    r"(grand |sub)?totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計|mean|average", re.I
-)
+_SUMMARY = r"(grand |sub)?totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計|mean|average"
+# These count only beside a summary: alone, Max is a name and SD a state.
+_STATISTIC = r"median|s\.?d\.?|std\.?( ?dev\.?)?|stdev|min(imum)?|max(imum)?|count"
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,8 @@ def _could_name(
     if not numeric:
         return True
     if len(words) >= max(len(numbers), 1):
-        return not _repeats(head, index, words)
+        # One word that recurs marks gaps; several are the header of files pasted together.
+        return len({head[index][at] for at in words}) > 1 or not _repeats(head, index, words)
     if not numbers or any(_named_by_numbers(row) for row in head[index + 1 : index + 4]):
         return False
     if _is_like_data_above(head, index, numbers):
@@ -148,15 +149,20 @@ def _is_like_data_above(head: Sequence[Row], index: int, numbers: set[int]) -> b
     return any(all(at < len(row) and number_of(row[at]) for at in numbers) for row in head[:index])
 
 
-def footer_length(body: pd.DataFrame, numeric: frozenset[int]) -> int:
+def footer_length(body: pd.DataFrame, layout: Layout) -> int:
     """How many of the last rows are totals or notes. `body` has no empty rows."""
-    if not numeric:
+    if not layout.numeric:
         return 0
+    # Where the rows are sorted by set, a whole domain may start below the first rows.
+    first = body.head(HEAD_ROWS - layout.start)
+    numeric = layout.numeric | {at for at in range(body.shape[1]) if all(map(is_gap, first[at]))}
     tail = body.tail(_LONGEST_FOOTER + 1).to_numpy(dtype=object)
+    summary = re.compile(f"({_SUMMARY}):?", re.I)
+    if any(summary.fullmatch(text_of(cell)) for cell in tail[-6:].flat):
+        summary = re.compile(f"({_SUMMARY}|{_STATISTIC}):?", re.I)
     for length, row in enumerate(tail[::-1]):
         words = {at: cell for at, cell in enumerate(row) if not (is_gap(cell) or number_of(cell))}
-        labels = [text_of(cell).rstrip(":") for cell in words.values()]
-        is_summary = len(labels) == 1 and _SUMMARY.fullmatch(labels[0])
+        is_summary = len(words) == 1 and summary.fullmatch(text_of(*words.values()))
         if not is_summary and any(at not in words and text_of(row[at]) for at in numeric):
             return length  # a number, or the mark for a missing one
         if any((body[at] == cell).sum() > 1 for at, cell in words.items()):

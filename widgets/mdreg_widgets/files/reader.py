@@ -9,9 +9,10 @@ from typing import TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from mdreg_widgets.files.cells import text_of
+from mdreg_widgets.files.cells import number_of, text_of
 from mdreg_widgets.files.columns import convert_columns
 from mdreg_widgets.files.delimited import SEPARATORS, DelimitedText, overflowing_row
+from mdreg_widgets.files.doubts import doubts
 from mdreg_widgets.files.layout import Layout, find_layout, footer_length
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.wording import counted, listed, quoted
@@ -49,9 +50,12 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     layout = find_layout(source.head, options.get("header_row"))
     cells, marks = source.body(layout, options.get("decimal"))
     cells.index += layout.start + 1  # messages count rows as a spreadsheet does
-    cells = cells[_is_filled(cells)]
-    footer = footer_length(cells, layout.numeric)
+    repeated = _repeated_headers(cells, source, layout)
+    cells = cells[_is_filled(cells) & ~cells.index.isin(repeated)]
+    footer = footer_length(cells, layout)
     notes = source.notes + _layout_notes(source, layout, cells.tail(footer))
+    if len(repeated):
+        notes.append(f"Skipped {counted(len(repeated), 'row')} where the header comes again.")
     cells = cells.iloc[: len(cells) - footer]
     if cells.empty:
         raise TableError("The file has no rows of data below its header.", option="header_row")
@@ -66,8 +70,11 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
         missing=[missing] if isinstance(missing, str) else [str(mark) for mark in missing],
         strays_are_gaps=options.get("strays_are_gaps", False),
     )
-    frame.attrs = {"notes": notes + column_notes, "sheets": source.sheets}
-    frame.attrs["numbered"] = layout.header is None
+    frame.attrs = {
+        "notes": notes + column_notes + doubts(frame),
+        "sheets": source.sheets,
+        "numbered": layout.header is None,
+    }
     return frame
 
 
@@ -102,6 +109,15 @@ def _is_filled(cells: pd.DataFrame) -> np.ndarray:
         holds = [not isinstance(cell, str) or cell.strip(" \t\xa0,;") != "" for cell in distinct]
         filled[open_rows] = np.array([*holds, False])[codes]
     return filled
+
+
+def _repeated_headers(cells: pd.DataFrame, source: Source, layout: Layout) -> pd.Index:
+    """Files that were pasted together each bring their header."""
+    header = [] if layout.header is None else source.head[layout.header]
+    names = {at: cell for at, cell in enumerate(header) if text_of(cell) and not number_of(cell)}
+    for at, name in names.items():
+        cells = cells[cells[at] == name]
+    return cells.index if len(names) > 1 else cells.index[:0]
 
 
 def _column_names(source: Source, layout: Layout, cells: pd.DataFrame) -> dict[int, str]:

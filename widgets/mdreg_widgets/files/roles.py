@@ -12,7 +12,9 @@ from mdreg_widgets.files.features import MAX_CATEGORIES
 from mdreg_widgets.files.stacking import FILE_COLUMN
 
 _IDENTIFIER = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|key)$|^(id[\W_]|(index|row|no\.?|nr\.?|#)$))|[a-z]I[Dd]$"
+    r"(?i:(^|[\W_])(id|uuid|key|no\.?|nr\.?|#)$|^id[\W_]"
+    r"|^(index|row|case|patient|participant|respondent|subject|sample|record|serial)"
+    r"([\W_]?number)?$)|[a-z]I[Dd]$"
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}:\d\d|\d{1,2}[- ]\w{3,9}[- ]\d{2,4}")
 _TARGET = re.compile(r"y|target|label|outcome|response", re.I)
@@ -37,11 +39,13 @@ def reason_to_leave_out(column: pd.Series) -> str:
         return "names the file"
     if distinct == 1:
         return "always the same"
-    if _IDENTIFIER.search(name) and 2 * distinct > len(values):
-        return "an identifier"
-    if values.dtype.kind == "f":
+    is_number = values.dtype.kind in "if"
+    if is_number and np.any(values % 1 != 0):
         return ""
-    if values.dtype.kind == "i":
+    # An identifier comes again where a person has several rows.
+    if _IDENTIFIER.search(name) and distinct > min(len(values) / 2, MAX_CATEGORIES):
+        return "an identifier"
+    if is_number:
         counts_rows = len(values) >= 10 and np.mean(np.diff(np.sort(values)) == 1) > 0.9
         return "an identifier" if counts_rows else ""
     if all(_DATE.match(text) for text in values.head(20)):

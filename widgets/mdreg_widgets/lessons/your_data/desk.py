@@ -12,7 +12,7 @@ from mdreg_widgets.files.reader import ReadOptions
 from mdreg_widgets.files.wording import quoted
 from mdreg_widgets.kit.frames import explain
 from mdreg_widgets.lessons.your_data import forms
-from mdreg_widgets.lessons.your_data.workspace import MAX_UPLOAD_BYTES, Upload, Workspace, too_large
+from mdreg_widgets.lessons.your_data.workspace import Upload, Workspace, check_upload_size
 
 Event = dict[str, Any]
 
@@ -66,8 +66,7 @@ class Desk:
         match name:
             case "offer":
                 self._arriving = {}
-                if (size := value + sum(map(len, earlier.files.values()))) > MAX_UPLOAD_BYTES:
-                    raise TableError(too_large(size))
+                check_upload_size(value + earlier.size)
             case "unreadable":
                 raise TableError(f"The browser could not open {quoted(value)}. Is it a folder?")
             case "sent":

@@ -139,7 +139,8 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
     for domain, names in enumerate((roles.domain1, roles.domain2), 1):
         if not names:
             raise TableError(
-                f"Domain {domain} has no column. Give it one below, or add the file that has it."
+                f"Domain {domain} has no column. Give it one under “Check the columns”, or add "
+                "the file that has it."
             )
     if target.nunique() < 2:
         raise TableError(

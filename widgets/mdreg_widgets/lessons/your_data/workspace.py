@@ -1,5 +1,7 @@
 """One visitor's data and choices. Files are held in memory, and nowhere else."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -10,13 +12,13 @@ from mdreg_widgets.files.hiding import labeled_pairs
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.reader import ReadOptions, parse_table
 from mdreg_widgets.files.stacking import stack_tables
-from mdreg_widgets.files.wording import quoted
+from mdreg_widgets.files.wording import listed, quoted
 from mdreg_widgets.lessons.your_data import example
 
 MAX_UPLOAD_BYTES = 50 * 2**20
 MAX_FILES = 4  # the three sets, and rows to predict
 MAX_COLUMNS = 1_000
-LEAST_TO_SPLIT = 10
+LEAST_TO_SPLIT = 50  # fewer rows leave too few hidden labels to score
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Upload:
 
     files: Mapping[str, bytes] = field(default_factory=dict)
     options: ReadOptions = field(default_factory=ReadOptions)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.files.values()))
 
 
 class Workspace:
@@ -61,7 +67,7 @@ class Workspace:
         ]
         sheets = next(iter(tables.values())).attrs["sheets"]
         table.attrs = {}
-        self._adopt(upload, table, notes, sheets)
+        self._adopt(upload, table, notes + _unmatched(tables), sheets)
 
     def _adopt(
         self, upload: Upload, table: pd.DataFrame, notes: list[str], sheets: list[str]
@@ -123,18 +129,28 @@ class Workspace:
         self.version += 1
 
 
-def too_large(size: int) -> str:
-    return (
-        f"That is {size / 2**20:,.1f} MB, and the limit is {MAX_UPLOAD_BYTES // 2**20} MB. "
-        "Upload a sample of the rows, or use the library."
-    )
+def check_upload_size(size: int) -> None:
+    if size > MAX_UPLOAD_BYTES:
+        raise TableError(
+            f"That is {math.ceil(10 * size / 2**20) / 10:,} MB, and the limit is "
+            f"{MAX_UPLOAD_BYTES // 2**20} MB. Upload a sample of the rows, or use the library."
+        )
 
 
 def _check_limits(upload: Upload) -> None:
     if len(upload.files) > MAX_FILES:
         raise TableError(f"That is {len(upload.files)} files, and the limit is {MAX_FILES}.")
-    if (size := sum(map(len, upload.files.values()))) > MAX_UPLOAD_BYTES:
-        raise TableError(too_large(size))
+    check_upload_size(upload.size)
+
+
+def _unmatched(tables: Mapping[str, pd.DataFrame]) -> list[str]:
+    """Among the three sets every column comes twice, unless it is spelled in two ways."""
+    names = [name for table in tables.values() for name in table.columns]
+    counts = Counter(name.casefold() for name in names)
+    alone = [name for name in names if counts[name.casefold()] == 1]
+    if len(tables) < 3 or not alone:
+        return []
+    return [f"Found {listed(alone)} in one file only. Columns are matched by name."]
 
 
 def _read(name: str, upload: Upload) -> pd.DataFrame:
