@@ -94,9 +94,12 @@ class Server:
         return None
 
 
-def start_lab(*arguments, **options):
-    command = [installed("mdreg-lab"), "--port", "0", "--no-browser", *map(str, arguments)]
-    return Server(*command, **options)
+def start_lab(*arguments, patch=None, **options):
+    """``patch`` is Python for the server's process to run first."""
+    program = [installed("mdreg-lab")]
+    if patch:
+        program = [sys.executable, "-c", f"{patch}\nfrom mdreg_widgets.cli import main; main()"]
+    return Server(*program, "--port", "0", "--no-browser", *map(str, arguments), **options)
 
 
 def start_classroom(students, *arguments):

@@ -2,12 +2,12 @@
 
 import gzip
 import re
-import sys
+from urllib.parse import quote
 
 import pytest
 import websocket
 
-from server.running import Server
+from server.running import start_lab
 from server.visitor import Visitor
 
 PAGE = "03_adversary"
@@ -15,7 +15,6 @@ PAGE = "03_adversary"
 # The launcher believes that it listens wherever it was asked to. Its socket is on loopback.
 ON_A_PRETEND_NETWORK = """
 import socket
-from mdreg_widgets import cli
 from mdreg_widgets.server import network
 
 def bind_sockets(port, host, backlog):
@@ -28,7 +27,6 @@ def bind_sockets(port, host, backlog):
     return [bound]
 
 network.bind_sockets = bind_sockets
-cli.main()
 """
 
 
@@ -54,13 +52,20 @@ def test_refuses_a_foreign_host_header(solo, host, path):
     assert Visitor(solo.address).get(path, headers={"Host": host}).status_code == 403
 
 
+def test_another_site_cannot_reach_a_kernel(solo):
+    visitor = Visitor(solo.address).open(PAGE)
+    for foreign in ({"origin": "http://example.org"}, {"host": "example.org"}):
+        with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+            visitor.connect(**foreign)
+    visitor.leave()
+
+
 def test_answers_to_localhost(solo):
     assert Visitor(solo.address).get("/", headers={"Host": "localhost:8866"}).status_code == 200
 
 
 def test_listening_wider_needs_the_printed_token(folder):
-    arguments = ["--notebooks", folder, "--ip", "0.0.0.0", "--port", "0", "--no-browser"]
-    with Server(sys.executable, "-c", ON_A_PRETEND_NETWORK, *arguments) as server:
+    with start_lab("--notebooks", folder, "--ip", "0.0.0.0", patch=ON_A_PRETEND_NETWORK) as server:
         assert "0.0.0.0" not in server.link
         assert listening(server) == ["127.0.0.1"]
         assert Visitor(server.address).get("/").status_code == 403
@@ -104,6 +109,15 @@ def test_a_student_gets_no_file_and_no_listing(classroom, path):
     refusal = Visitor(classroom.address, classroom.token).get(path)
     assert refusal.status_code in (403, 404)
     assert "CONFIDENTIAL" not in refusal.text
+
+
+@pytest.mark.parametrize("route", ["static", "templates/mdreg/static", "labextensions/anywidget"])
+def test_no_path_leads_out_of_the_scripts_folders(classroom, folder, route):
+    student = Visitor(classroom.address, classroom.token)
+    for path in (str(folder / "marks.svg"), "../" * 20 + str(folder / "marks.svg")):
+        refusal = student.get(f"/voila/{route}/{quote(path, safe='')}")
+        assert not refusal.ok
+        assert "CONFIDENTIAL" not in refusal.text
 
 
 def test_a_student_cannot_run_code(student, tmp_path):

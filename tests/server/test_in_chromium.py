@@ -55,6 +55,7 @@ def test_a_student_keeps_their_settings_through_a_dead_kernel(chromium):
 
         reader.tab.locator(".mdreg-pager a").last.click()
         reader.tab.wait_for_url("**/03_adversary.ipynb")
+        assert reader.context.pages == [reader.tab]
         kernel_id = reader.settle().tab.evaluate(KERNEL_ID)
         reader.tab.close()
         assert wait_for(lambda: not server.kernel(kernel_id), 15)

@@ -23,6 +23,12 @@ PROMPTLY = kernels.RECONNECT_SECONDS - 5  # sooner than any timeout would act
 # Large output keeps the server busy while the cell ends, which is when a reply can be missed.
 OUTPUT_WIDGET = "import ipywidgets; ipywidgets.interact(lambda x=1: print('x' * 200_000));"
 
+HASTY = """
+from jupyter_server.base import websocket
+from mdreg_widgets.server import kernels
+websocket.WS_PING_INTERVAL, kernels.RECONNECT_SECONDS = 1000, 0
+"""
+
 
 def test_the_landing_page_starts_no_kernel(solo):
     before = set(solo.kernels())
@@ -53,6 +59,17 @@ def test_leaving_while_the_page_loads_frees_its_kernel(solo):
     [kernel] = wait_for(lambda: set(solo.kernels()) - before)
     loading.close()
     assert wait_for(lambda: kernel not in solo.kernels(), kernels.CONNECT_SECONDS - 5)
+
+
+def test_a_sleeping_laptop_loses_its_kernel_and_a_reader_stays_connected(folder):
+    with start_lab("--notebooks", folder, patch=HASTY) as server:
+        reader, asleep = (Visitor(server.address).open(PAGE) for _ in range(2))
+        # A visitor answers the server's pings only while it waits for a reply.
+        assert wait_for(
+            lambda: reader.ask("button_style", {}) and not server.kernel(asleep.kernel_id), 25
+        )
+        assert reader.ask("button_style", {"say": "here"})["heard"][-1] == "here"
+        assert "websocket_ping_timeout" not in server.output
 
 
 def test_abandoned_kernels_are_culled():
@@ -110,8 +127,8 @@ def test_stopping_while_a_class_gets_ready_ends_everything(folder, stop):
 
 
 def test_a_page_with_an_output_widget_finishes(tmp_path):
-    cell = nbformat.v4.new_code_cell(OUTPUT_WIDGET)
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell] * 20), tmp_path / f"{PAGE}.ipynb")
+    cells = [nbformat.v4.new_code_cell(OUTPUT_WIDGET) for _ in range(20)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / f"{PAGE}.ipynb")
     with start_lab("--notebooks", tmp_path) as server, ThreadPoolExecutor() as thread:
         loading = thread.submit(Visitor(server.address).open, PAGE)
         try:

@@ -62,6 +62,8 @@ def serve(
         # 64 bits cannot be guessed over a network, and can be typed from a projector.
         config.Voila.token = secrets.token_hex(8)
     _allow_many_files()
+    # Tornado takes Jupyter's ping settings for its own, and warns about them.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
     # A socket's path may have only about 100 characters, and TMPDIR can take half of them.
     short_folder = "/tmp" if os.name == "posix" else None
     with tempfile.TemporaryDirectory(prefix="mdreg-lab-", dir=short_folder) as connection_dir:
@@ -134,7 +136,6 @@ class CourseServer(Voila):  # type: ignore[misc]
             default_handler_class=RefusalHandler,
             default_handler_args={**voila, "status": 403},
             log_function=lambda handler: None,
-            ws_ping_timeout=30_000,
         )
         page = {**voila, "template_paths": self.template_paths, "config": self.config}
         routes: list[Any] = [

@@ -10,6 +10,12 @@ if (address.searchParams.has("token")) {
   history.replaceState(null, "", address);
 }
 
+// Jupyter opens an output's links in a new tab, where the next lesson would take a second seat.
+addEventListener("click", ({ target }) => {
+  const link = target.closest("a[target]");
+  if (link?.origin === location.origin) link.removeAttribute("target");
+});
+
 // Leaving a page ends its kernel, so the Back button must not bring back a frozen copy.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
