@@ -68,13 +68,13 @@ class PairMoments:
 
     @cached_property
     def shared_directions(self) -> Array:
-        """The canonical directions, stretched by (1 + r)² for canonical correlation r."""
+        """The canonical directions, stretched by (1 + r)⁴ for canonical correlation r."""
         whitener = np.zeros_like(self.covariance)
         for own in self.columns:
             values, vectors = np.linalg.eigh(self.covariance[..., own, own])
-            whitener[..., own, own] = vectors / np.sqrt(values + 0.1)[..., None, :]
+            whitener[..., own, own] = vectors / np.sqrt(values + 0.05)[..., None, :]
         whitened = whitener.mT @ self.covariance @ whitener
-        return np.asarray(whitener @ whitened @ whitened)
+        return np.asarray(whitener @ np.linalg.matrix_power(whitened, 4))
 
     @cached_property
     def canonical_correlations(self) -> Array:

@@ -55,14 +55,20 @@ def _shapes(problem: Problem, likelihood: Likelihood) -> Iterator[Array]:
     yield np.eye(len(pairs.curved))  # Signal spread over the features,
     yield pairs.covariance  # or where they vary most,
     if 0 < pairs.width1 < len(pairs.curved):
-        yield pairs.shared_directions  # or in what the domains share,
-        if all(labeled.count for labeled in problem.labeled):
-            first_is_better = likelihood.noises[0] < likelihood.noises[1]
-            better = first_is_better == (np.arange(len(pairs.curved)) < pairs.width1)
-            # or mostly in the better domain,
-            yield np.where(better, 1, 0.04)[..., None] * np.eye(len(pairs.curved))
+        trust = _trust(problem, likelihood)
+        yield trust * pairs.shared_directions  # or in what the domains share,
+        yield np.where(trust == 1, 1, 0.04) * np.eye(len(pairs.curved))  # or in the better one,
     if pairs.curved.any():
         yield np.diag(np.where(pairs.curved, 0.1, 1))  # or nearly straight.
+
+
+def _trust(problem: Problem, likelihood: Likelihood) -> Array:
+    """For each column, its domain's weight in an inverse-noise average, scaled to at most 1."""
+    columns = np.arange(len(problem.pairs.curved))[:, None]
+    if not all(labeled.count for labeled in problem.labeled):
+        return np.ones(columns.shape)
+    first, second = (noise[..., None] for noise in likelihood.noises[:2])
+    return np.minimum(first, second) / np.where(columns < problem.pairs.width1, first, second)
 
 
 def _posterior(likelihood: Likelihood, pairs: PairMoments, root: Array) -> Posterior:
