@@ -23,7 +23,12 @@ _LAYOUT = {
 
 
 def plot(drawing: Drawing, zoom: float) -> Json:
-    return {"data": [_trace(shape, zoom) for shape in drawing.shapes], "layout": _LAYOUT}
+    # When a trace changes its kind, plotly leaves the old line drawn unless the uid changes too.
+    traces = [
+        _trace(shape, zoom) | {"uid": f"{type(shape).__name__}{index}"}
+        for index, shape in enumerate(drawing.shapes)
+    ]
+    return {"data": traces, "layout": _LAYOUT}
 
 
 def dash_pattern(style: theme.Style, zoom: float, unit: str = "") -> str:

@@ -52,8 +52,8 @@ def _decode_until(video: bytes, frames: int) -> tuple[list[av.VideoFrame], NDArr
         if not container.streams.video or not container.streams.audio:
             raise ValueError("it is not an MPEG clip with both picture and sound")
         streams = container.streams.video[0], container.streams.audio[0]
-        if streams[0].codec_context.framerate != FRAME_RATE:
-            raise ValueError(f"it has {streams[0].codec_context.framerate} frames a second, not 25")
+        if (rate := float(streams[0].codec_context.framerate or 0)) != FRAME_RATE:
+            raise ValueError(f"it has {rate:.4g} frames a second, not {FRAME_RATE}")
         streams[0].codec_context.thread_count = 1  # Every core has a clip of its own.
         chunks = [np.empty(0, np.float32)]
         samples = 0
