@@ -73,7 +73,7 @@ def time_readers(paths, folder):
         }
         if path == workbook:
             rivals = {
-                "pandas, openpyxl": pd.read_excel,
+                "pandas, openpyxl": lambda path: pd.read_excel(path, engine="openpyxl"),
                 "pandas, calamine": lambda path: pd.read_excel(path, engine="calamine"),
             }
         ours = seconds(lambda path=path: read_table(path), 2)

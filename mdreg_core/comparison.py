@@ -38,16 +38,19 @@ class Comparison:
         paired = (self.terms[method] - self.terms[over]).estimate()
         return Estimate(paired.value, paired.stderr * (2**0.5 if self.crossed else 1))
 
-    def beats(self, method: str, rival: str) -> bool:
-        """Whether `method` is better by more than two standard errors."""
+    def beats(self, method: str, rival: str, stderrs: float = 2) -> bool:
+        """Whether `method` is better by more than so many standard errors."""
         gain = self.excess(rival, method)
-        return gain.value > 2 * gain.stderr + 1e-9 * abs(self.mse(MEAN).value)
+        return gain.value > stderrs * gain.stderr + 1e-9 * abs(self.mse(MEAN).value)
 
     @property
     def choice(self) -> str:
-        """The default, unless a rival beats it: with few labels the lowest MSE is often luck."""
+        """The default, unless a rival beats it by three standard errors.
+
+        With few labels the lowest MSE is often luck, and every rival has a chance of it.
+        """
         default, *rivals = (method for method in self.terms if method != MEAN)
-        better = [rival for rival in rivals if self.beats(rival, default)]
+        better = [rival for rival in rivals if self.beats(rival, default, stderrs=3)]
         return min(better, key=lambda rival: self.mse(rival).value, default=default)
 
 

@@ -63,7 +63,7 @@ def test_a_paired_difference_is_covered_by_its_error_bar():
 
 @pytest.mark.parametrize(
     ("gain", "crossed", "choice"),
-    [(1.9, False, "minimax"), (2.1, False, "sum"), (2.8, True, "minimax"), (2.9, True, "sum")],
+    [(2.9, False, "minimax"), (3.1, False, "sum"), (4.2, True, "minimax"), (4.3, True, "sum")],
 )
 def test_the_default_is_left_only_for_a_clear_gain(gain, crossed, choice):
     # Two shares that differ by 1 have a standard error of 1.

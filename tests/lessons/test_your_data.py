@@ -11,11 +11,14 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes
 
+from mdreg_core.comparison import MEAN, Comparison
+from mdreg_core.holdout import Terms
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.files.roles import Roles
 from mdreg_widgets.kit.export import export
 from mdreg_widgets.lessons.your_data import YourDataPage
 from mdreg_widgets.lessons.your_data.example import diabetes
+from mdreg_widgets.lessons.your_data.sentences import verdict
 from pages.notebook import run
 
 
@@ -183,6 +186,13 @@ def test_a_target_that_is_noise_gets_no_recommendation(page):
     upload(page, {"noise.csv": with_gaps(table)})
     assert said(page, "comparison").startswith("These data cannot tell the methods apart.")
     assert "not shown to be of any use" in said(page, "comparison")
+
+
+def test_a_narrow_lead_over_the_default_is_named_but_not_followed(page):
+    shares = {"minimax": [5.0, 5.0], "sum": [4.25, 3.25], MEAN: [20.0, 20.0]}  # 2.5 standard errors
+    result = Comparison({name: Terms((np.array(each),)) for name, each in shares.items()}, False)
+    sentence = as_plain(verdict(page.analysis.study(page.settings("sets")), result))
+    assert "Keep the default, minimax. The lead of sum could be luck" in sentence
 
 
 def test_too_few_labels_to_score_still_give_predictions(page):

@@ -85,6 +85,8 @@ def verdict(study: Study, result: Comparison) -> str:
             f"Use {word(choice)}. It is clearly better than {_named(beaten)}; these data cannot "
             f"tell it from {_named(close)}."
         )
+    if ahead := [method for method in close if result.beats(method, choice)]:
+        said += f" The lead of {_named(ahead)} could be luck, with so many methods tried."
     mse, spread = result.mse(choice), result.mse(MEAN).value
     said += (
         f" Its MSE is {amount(mse.value)} ± {amount(2 * mse.stderr, 2)}, against {amount(spread)} "
