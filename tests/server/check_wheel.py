@@ -1,4 +1,4 @@
-"""Run by .ci/check-wheel, with the folder that the wheel is installed in."""
+"""Run by .ci/check-wheel, with the environment that the wheel is installed in."""
 
 import re
 import subprocess
@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mdreg_widgets.course import PAGES
-from mdreg_widgets.server.notebooks import course_folder
 from server.running import Server
 from server.visitor import Visitor
 
@@ -21,11 +20,18 @@ def check_page(address, name):
     visitor.leave()
 
 
-def main(site):
-    assert course_folder().is_relative_to(site), "The notebooks are not the wheel's."
-    assert not list(site.rglob("*solutions*")), "The wheel holds the solutions."
-    command = site / "bin" / "mdreg-lab"
-    subprocess.run([command, "notebooks", "copies"], check=True)
+def check_copies(command, folder):
+    folder.mkdir()
+    (folder / "homework.ipynb").write_text("my answers")
+    subprocess.run([command, "notebooks", folder], check=True)
+    assert len(list(folder.iterdir())) == len(PAGES) + 1
+    assert (folder / "homework.ipynb").read_text() == "my answers"
+
+
+def main(environment):
+    assert not list(environment.rglob("homework_solutions*")), "The wheel holds the solutions."
+    command = environment / "bin" / "mdreg-lab"
+    check_copies(command, Path("copies"))
     with Server(command, "--port", "0", "--no-browser") as server, ThreadPoolExecutor(2) as pool:
         assert Visitor(server.address).get("/").text.count("<svg") == len(PAGES) + 1
         list(pool.map(lambda page: check_page(server.address, page.name), PAGES))
