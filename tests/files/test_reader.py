@@ -280,6 +280,11 @@ def test_refusals_name_the_cause(read, content, cause):
         read(content)
 
 
+def test_a_workbook_with_only_a_header_is_refused(tmp_path):
+    with pytest.raises(TableError, match="no rows of data"):
+        read_table(save_workbook(tmp_path / "book.xlsx", data=[NAMES]))
+
+
 def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
     path = save_workbook(tmp_path / "book.xlsx", data=[NAMES, *ROWS])
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:

@@ -54,7 +54,9 @@ class Workbook:
 
     def body(self, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, set[str]]:
         """The rows of data, and the decimal marks that their numbers in text suggest."""
-        cells = pd.DataFrame(self._rows[layout.start :], dtype=object)
+        cells = pd.DataFrame(
+            self._rows[layout.start :], columns=range(len(self.head[0])), dtype=object
+        )
         return cells, set().union(*layout.marks(self.head).values())
 
 
