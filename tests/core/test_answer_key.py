@@ -3,7 +3,6 @@
 import pytest
 
 from mdreg_core import (
-    Correlations,
     Population,
     ThreeSigns,
     World,
@@ -11,6 +10,7 @@ from mdreg_core import (
     worst_mse,
     worst_regret,
 )
+from mdreg_core.teaching.weights import Correlations
 
 ALL = "nonparametric"
 PARABOLA = World("curved", dependence=0.8)

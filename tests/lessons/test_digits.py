@@ -105,12 +105,23 @@ def test_the_sum_ties_with_the_average_and_plug_in_is_hopeless(page):
     [
         ("Unequal partners", 0.05, 1),
         ("Plenty of labels", -0.02, 0.02),
-        ("Make minimax lose", -1, -0.02),
+        ("Starve it of pairs", -1, -0.02),
     ],
 )
 def test_the_lead_of_minimax_over_the_average(page, task, low, high):
     scores = numbers(page, "fusion", task)
     assert low < scores["minimax"].mean() - scores["average"].mean() < high
+
+
+def test_the_page_opens_with_the_average_slightly_ahead_and_a_pupil_above_its_teacher(page):
+    scores, table = numbers(page, "fusion"), numbers(page, "table")
+    assert 0 < scores["average"].mean() - scores["minimax"].mean() < 0.02
+    assert table[BORROWED1] > table[OWN2]
+
+
+def test_few_pairs_regularise_the_plug_in(page):
+    few, many = (numbers(page, "fusion", "Starve it of pairs", pairs=n) for n in (30, 900))
+    assert few["plug-in"].mean() > many["plug-in"].mean() + 0.2
 
 
 @pytest.mark.parametrize("panel", ["table", "mistakes", "fusion"])

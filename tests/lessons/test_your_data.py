@@ -103,12 +103,16 @@ def test_the_python_reproduces_the_example(page, settings):
     assert_the_python_reproduces_the_download(page)
 
 
-def test_the_template_comes_back_as_a_table_with_the_same_roles(page):
-    roles = page.space.roles
+def test_the_template_comes_back_with_the_same_roles_and_wider_bars(page):
+    def stderr():
+        return page.scene("comparison").numbers["comparison"].mse("minimax").stderr
+
+    roles, with_truth = page.space.roles, stderr()
     page.template()
     request = {"type": "download", "name": "example.csv", "revision": -1}
     upload(page, {"example.csv": page.answer(request)[1][0]})
     assert (page.space.roles, page.space.split) == (roles, False)
+    assert stderr() > 2 * with_truth
 
 
 def test_a_table_with_gaps(page):

@@ -59,8 +59,10 @@ def test_a_signal_that_averaging_misses(seed):
 
 
 @every_seed
-def test_make_minimax_lose(seed):
-    few, many = (numbers("curves", seed, "Make minimax lose", labels=n)["mse"] for n in (100, 500))
+def test_make_regularising_lose(seed):
+    few, many = (
+        numbers("curves", seed, "Make regularising lose", labels=n)["mse"] for n in (100, 500)
+    )
     assert few["plug-in"] / few["minimax"] == pytest.approx(0.6, abs=0.08)
     assert many["plug-in"] == pytest.approx(many["minimax"], rel=0.1)
 
@@ -97,6 +99,7 @@ def test_a_rival_that_guesses_right():
         assert leads["minimax"].min() > -0.25
         assert len(losses) > 0
         assert np.median(losses) > -0.1
+        assert leads["minimax"][DEPENDENCES.index(0.95), LABELS.index(10)] > 0
     assert len({(leads["minimax"] < 0).tobytes() for leads in maps}) == len(SEEDS)
 
 
@@ -106,7 +109,7 @@ def test_starve_it_of_pairs(seed):
     assert poor["average"] == pytest.approx(rich["average"])
     assert min(poor[method] for method in FORMULAS) > 4 * poor["average"]
     assert rich["minimax"] < 0.75 * rich["average"]
-    assert poor["minimax"] == pytest.approx(poor["average"], rel=0.2)
+    assert 0.95 < poor["minimax"] / poor["average"] < 1.5
 
 
 @every_seed

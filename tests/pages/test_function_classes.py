@@ -84,9 +84,8 @@ def test_buy_one_more_coefficient():
     )
     assert second < first
     assert quoted(answer, scene.numbers["mse"]["minimax"], first, second)
-    cubic, spline = scene.numbers["table"][3:5, -1]
-    assert cubic > 0.9
-    assert spline < 0.27
+    linear, quadratic = from_task(TABLE, title, table_r=0.0)["table"][1:3, 1]
+    assert quadratic == pytest.approx(linear)
 
 
 def test_borrow_a_curve():

@@ -216,6 +216,7 @@ def test_task_do_worse_than_no_model_at_all():
     numbers, answer, settings = task("Do worse than no model at all")
     minimax, mean = (numbers["population"][method] for method in ("minimax", "you"))
     assert f"{number(minimax['regret'])}, against the mean's {number(mean['regret'])}" in answer
+    assert mean["worst mse"] < minimax["worst mse"]
     assert f"{number(minimax['worst regret'])} against {number(mean['worst regret'])}" in answer
     for r in (-0.95, -0.05, 0.05, 0.95):
         table = population(**settings | {"r": r})

@@ -36,7 +36,7 @@ class Style:
 STYLES = {
     "minimax": Style("minimax", "#0b62b8", width=3.0),
     "plug-in": Style("plug-in", "#7a3fb0", DASHED, "triangle-up"),
-    "plug-in-ls": Style("plug-in, least squares", "#0c7a8e", DASH_DOTTED, "triangle-down"),
+    "plug-in-ls": Style("fit, then plug in", "#0c7a8e", DASH_DOTTED, "triangle-down"),
     "average": Style("average", "#bd4600", SOLID, "square"),
     "weighted-average": Style("weighted average", "#8a5426", LONG_DASHED, "cross"),
     "sum": Style("sum", "#b02a7c", DASH_DOTTED, "diamond"),

@@ -12,6 +12,8 @@ from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.figures.labels import Wish
 from mdreg_widgets.figures.shapes import ColourKey, Dots, Drawing, Fill, Grip, Label, Raster, Stroke
 
+_MARGINS = 40  # about how many pixels of a chart's width lie beside its plotting area
+
 
 def draw(figure: marks.Figure) -> Drawing:
     artist = _Artist(figure)
@@ -19,7 +21,7 @@ def draw(figure: marks.Figure) -> Drawing:
         artist.add(mark)
     if artist.end_wishes:
         labels.place_at_ends(artist.drawing, artist.end_wishes, figure.height)
-    labels.place_beside(artist.drawing, artist.wishes, figure.height)
+    labels.place_beside(artist.drawing, artist.wishes, figure.min_width - _MARGINS, figure.height)
     return artist.drawing
 
 

@@ -21,8 +21,8 @@ _HEIGHT = 290
 
 
 def name(method: str) -> str:
-    """The course's name for a method, shortened where it would crowd a chart."""
-    return "least squares" if method == "plug-in-ls" else theme.style(method).name
+    """Here three methods estimate the minimax predictor, so the default is named for how."""
+    return "regularised" if method == "minimax" else theme.style(method).name
 
 
 def learning(

@@ -26,7 +26,7 @@ from mdreg_widgets.figures.words import number
 WEIGHT_RANGE = (-1.5, 2.0)
 WEIGHT_GRID = np.linspace(*WEIGHT_RANGE, 71)
 
-_MSE_LEVELS = (0.3, 0.5, 1.0, 2.0, 4.0, 8.0)
+_MSE_LEVELS = (0.5, 1.0, 2.0, 4.0, 8.0)
 _MARKER_SIZES = {"average": 13, "sum": 14, "minimax": 11}  # the others show around minimax
 _DEPENDENCE = Axis("dependence, r", -1.0, 1.0)
 

@@ -8,8 +8,6 @@ import numpy as np
 from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.figures.shapes import CHARACTER_WIDTH, FONT_SIZE, Dots, Drawing, Label, Stroke
 
-# Labels are placed for the narrowest plotting area, a phone's. Wider ones only add room.
-_NARROW_WIDTH = 290.0
 _LINE_HEIGHT = FONT_SIZE + 3
 _DIRECTIONS = np.array([(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
@@ -39,11 +37,11 @@ def spots_along(stroke: Stroke, count: int) -> Floats:
     return visible_spots(*(np.interp(steps, travelled, part) for part in (stroke.x, stroke.y)))
 
 
-def place_beside(drawing: Drawing, wishes: Sequence[Wish], height: float) -> None:
-    """Give each wish in turn its cheapest place."""
+def place_beside(drawing: Drawing, wishes: Sequence[Wish], width: float, height: float) -> None:
+    """Give each wish in turn its cheapest place. An area wider than ``width`` only adds room."""
     if not wishes:
         return
-    area = np.array([_NARROW_WIDTH, height])
+    area = np.array([width, height])
     obstacles = _obstacles(drawing) * area
     taken = [
         _boxes(text, np.array([[text.x, text.y]]) * area, np.array([[text.dx, text.dy]]))[0]

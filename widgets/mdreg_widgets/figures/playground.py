@@ -1,7 +1,7 @@
 """The playground's small figures: three of the data, two of curves, and a table of risks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,12 +19,26 @@ DEPENDENCES = (-1.0, -0.9, -0.6, -0.3, 0.0, 0.3, 0.6, 0.9, 1.0)
 
 _Y_LIMIT = 6.0
 _INFINITY = 4000  # where the population sits on the axis of labels
-_RISK_TICKS = {
-    "regret": {0.001: "≤ 0.001", 0.01: "0.01", 0.1: "0.1", 1.0: "1", 10.0: "≥ 10"},
-    "mse": {0.1: "≤ 0.1", 0.3: "0.3", 1.0: "1", 3.0: "3", 10.0: "≥ 10"},
-}
+_FINE_TICKS = {0.001: "≤ 0.001", 0.01: "0.01", 0.1: "0.1", 1.0: "1", 10.0: "≥ 10"}
+_COARSE_TICKS = {0.1: "≤ 0.1", 0.3: "0.3", 1.0: "1", 3.0: "3", 10.0: "≥ 10"}
 _RISK_NAMES = {"regret": "Regret", "mse": "MSE"}
 _MOST_POINTS = 150  # the charts are small
+
+
+@dataclass(frozen=True)
+class RiskScale:
+    """A logarithmic axis for "regret" or "mse". Its end ticks stand for all that lies beyond."""
+
+    measure: str
+    lowest: float  # of the population risks at any dependence, so a drag leaves the axis alone
+
+    @property
+    def ticks(self) -> dict[float, str]:
+        near_zero = self.measure == "regret" and self.lowest < min(_COARSE_TICKS)
+        return _FINE_TICKS if near_zero else _COARSE_TICKS
+
+    def clipped(self, values: ArrayLike) -> Floats:
+        return np.asarray(np.clip(values, min(self.ticks), max(self.ticks)))
 
 
 def labeled_set(
@@ -74,11 +88,11 @@ def pairs(x1: Floats, x2: Floats, surface: Floats, wide: bool) -> Figure:
 
 def risk_table(title: str, risks: Mapping[str, Mapping[str, float]], basis: Basis) -> Table:
     rows = [[name, *map(_short, values.values())] for name, values in risks.items()]
-    return Table(title, ["method", "MSE", "worst", "regret", "worst"], rows, basis=basis)
+    return Table(title, ["method", "MSE", "worst MSE", "regret", "worst regret"], rows, basis=basis)
 
 
 def against_labels(
-    measure: str,
+    scale: RiskScale,
     labels: tuple[int, int],
     curves: Mapping[str, Curve],
     limits: Mapping[str, Floats],
@@ -93,21 +107,21 @@ def against_labels(
     x_axis = Axis(title, 1.8, 1.4 * _INFINITY, log=True, ticks=ticks)
     marks = [
         Rule(x=max(labels), style="you"),
-        *_estimated(measure, LABELS, curves, names),
-        *_population(measure, _INFINITY, limits, 9.0),
+        *_estimated(scale, LABELS, curves, names),
+        *_population(scale, _INFINITY, limits, 9.0),
     ]
-    return _risk_figure(measure, "labels", x_axis, marks)
+    return _risk_figure(scale, "labels", x_axis, marks)
 
 
 def against_dependence(
-    measure: str, now: float, curves: Mapping[str, Curve], limits: Mapping[str, Floats]
+    scale: RiskScale, now: float, curves: Mapping[str, Curve], limits: Mapping[str, Floats]
 ) -> Figure:
     marks = [
-        *_estimated(measure, DEPENDENCES, curves, {}),
-        *_population(measure, DEPENDENCES, limits, 6.0),
+        *_estimated(scale, DEPENDENCES, curves, {}),
+        *_population(scale, DEPENDENCES, limits, 6.0),
         Handle(now, x_control="r"),
     ]
-    return _risk_figure(measure, "r", Axis("dependence, r", -1.05, 1.05), marks)
+    return _risk_figure(scale, "r", Axis("dependence, r", -1.05, 1.05), marks)
 
 
 def _x_axis(domain: int, wide: bool) -> Axis:
@@ -116,34 +130,29 @@ def _x_axis(domain: int, wide: bool) -> Axis:
 
 
 def _estimated(
-    measure: str, x: Sequence[float], curves: Mapping[str, Curve], names: Mapping[str, str]
+    scale: RiskScale, x: Sequence[float], curves: Mapping[str, Curve], names: Mapping[str, str]
 ) -> list[Mark]:
     marks = []
     for place, (style, curve) in enumerate(curves.items()):
-        clipped = Curve(_clipped(measure, curve.samples))
+        clipped = Curve(scale.clipped(curve.samples))
         label, at = names.get(style, ""), (0.4, 0.85, 0.9, 0.75)[place]
         marks += banded(x, clipped, style, label, band="quartiles", label_at=at)
     return marks
 
 
 def _population(
-    measure: str, x: ArrayLike, limits: Mapping[str, ArrayLike], size: float
+    scale: RiskScale, x: ArrayLike, limits: Mapping[str, ArrayLike], size: float
 ) -> list[Mark]:
     return [
-        Points(x, _clipped(measure, values), style, size=size, hollow=True)
+        Points(x, scale.clipped(values), style, size=size, hollow=True)
         for style, values in limits.items()
     ]
 
 
-def _clipped(measure: str, values: ArrayLike) -> Floats:
-    """The axis is fixed and has no zero, so its end ticks stand for all that lies beyond."""
-    return np.asarray(np.clip(values, min(_RISK_TICKS[measure]), max(_RISK_TICKS[measure])))
-
-
-def _risk_figure(measure: str, against: str, x_axis: Axis, marks: Sequence[Mark]) -> Figure:
-    ticks = _RISK_TICKS[measure]
+def _risk_figure(scale: RiskScale, against: str, x_axis: Axis, marks: Sequence[Mark]) -> Figure:
+    ticks = scale.ticks
     y_axis = Axis("", 0.6 * min(ticks), 1.4 * max(ticks), log=True, ticks=ticks)
-    title = f"{_RISK_NAMES[measure]} against {against}"
+    title = f"{_RISK_NAMES[scale.measure]} against {against}"
     return Figure(title, x_axis, y_axis, marks, basis="estimated", height=172, min_width=240)
 
 

@@ -70,7 +70,7 @@ def one_slice(surface: Predictor, x1: float, law: NormalDist, here: Mapping[str,
 
 def predictions(predictors: Mapping[str, Function], x1: float, here: Mapping[str, float]) -> Figure:
     truth = Line(_X1_GRID, predictors["oracle"](_X1_GRID), "oracle", "oracle", label_at=0.05)
-    marks = [truth, *_curves(predictors), *_dots(x1, here), Handle(x1, x_control="x1")]
+    marks = [*_curves(predictors), truth, *_dots(x1, here), Handle(x1, x_control="x1")]
     return _figure("3. Repeat for all x₁", _X1, Axis("prediction", *_Y_RANGE), marks)
 
 
@@ -102,7 +102,7 @@ def regret_against_world(
 
 def worst_bars(worst: Mapping[str, float]) -> Figure:
     return Figure(
-        "Worst case",
+        "Worst of all worlds",
         Axis("regret", 0.0, 4.0),
         Axis.categories([NAMES[method] for method in worst], downward=True),
         [method_bars(worst)],

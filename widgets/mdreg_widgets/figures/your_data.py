@@ -15,8 +15,8 @@ from mdreg_widgets.figures import Axis, Bars, Figure, Heatmap, Line, Mark, Point
 from mdreg_widgets.figures.words import number
 
 # Left and right edge, and style, of the blocks for domain 1, domain 2 and the target.
-_BLOCKS = (((0.0, 0.37), "domain1"), ((0.39, 0.76), "domain2"), ((0.78, 1.0), "minimax"))
-_SET_STYLES = {"Labeled 1": "domain1", "Labeled 2": "domain2", "Complete": "minimax"}
+_BLOCKS = (((0.0, 0.37), "domain1"), ((0.39, 0.76), "domain2"), ((0.78, 1.0), "neutral"))
+_SET_STYLES = {"Labeled 1": "domain1", "Labeled 2": "domain2", "Complete": "neutral"}
 _ROW_HEIGHT = 40
 _MOST_POINTS = 400
 _MOST_CLASSES = 10

@@ -80,7 +80,7 @@ class Duel:
     upper1: Annotated[float, _knot("−2", "+1")] = -1.0
     upper2: Annotated[float, _knot("0", "+1")] = 1.0
     upper3: Annotated[float, _knot("2", "+1")] = 5.0
-    lower1: Annotated[float, _knot("−2", "−1")] = -1.0
+    lower1: Annotated[float, _knot("−2", "−1")] = -3.0
     lower2: Annotated[float, _knot("0", "−1")] = -1.0
     lower3: Annotated[float, _knot("2", "−1")] = 1.0
 

@@ -91,7 +91,7 @@ def _listed(mse: Mapping[str, float], rival: str) -> str:
         f"{number(mse[method])} for {word(method, figures.name(method))}"
         for method in (*_READINGS, "minimax", rival)
     )
-    return f"the median MSE is {plug_in}, {kinder}, {minimax} and {naive}."
+    return f"the median MSE is {plug_in}; {kinder}; {minimax}; and {naive}."
 
 
 @dataclass(frozen=True)
@@ -148,8 +148,8 @@ def map_view(settings: Map) -> Iterator[Scene]:
         yield Scene(
             [figures.who_wins(leads[method], method, rival) for method in methods],
             f"Of {leads['minimax'].size} cells against {word(rival)}, "
-            f"{word(settings.reading, figures.name(settings.reading))} {formula}. "
-            f"Regularised {word('minimax')} {minimax}.",
+            f"{word(settings.reading, 'the formula')} {formula}. "
+            f"The {word('minimax', 'regularised')} fit {minimax}.",
             progress=progress,
             numbers=leads,
         )

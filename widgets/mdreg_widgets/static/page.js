@@ -28,6 +28,7 @@ class Page {
     model.on("msg:custom", (reply, buffers) => this.replies.get(reply.id)?.({ ...reply, buffers }));
     model.on("change:page", () => {
       this.describe();
+      this.notify();
       this.change({});
     });
   }
@@ -197,11 +198,11 @@ class Page {
     return Object.fromEntries(this.projector ? [...changed, ["projector", "1"]] : changed);
   }
 
-  notify(...sentences) {
+  // Each notice is plain text, or a paragraph of the page's own.
+  notify(...notices) {
+    const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
     for (const box of this.find(".mdreg-notices")) {
-      const lines = sentences.map((textContent) =>
-        Object.assign(document.createElement("p"), { textContent }),
-      );
+      const lines = notices.map((notice) => (notice instanceof Node ? notice : paragraph(notice)));
       box.replaceChildren(...lines);
       if (lines.length) box.insertAdjacentHTML("beforeend", DISMISS_BUTTON);
     }
@@ -223,10 +224,12 @@ const DISMISS_BUTTON = '<button type="button" data-action="dismiss">Dismiss</but
 const ACTIONS = {
   set(page, values, button, piece) {
     page.change(values, button);
-    // On a phone the tasks are below their figure.
+    // On a phone or a board the tasks are below their figure, so the question comes along.
     const figure = piece.querySelector(".mdreg-main");
     const below = button.getBoundingClientRect().left < figure.getBoundingClientRect().right;
-    if (below) figure.scrollIntoView({ behavior: "smooth" });
+    if (!below) return;
+    figure.scrollIntoView({ behavior: "smooth" });
+    page.notify(button.nextElementSibling.cloneNode(true));
   },
   dismiss: (page) => page.notify(),
   export: (page, details, button) => page.save(button, "export", details),

@@ -23,6 +23,7 @@ def curves_view(settings: CurveSettings) -> Iterator[Scene]:
     table = figures.risk_table("With known moments", rows, "population")
     limits, floor = _population_curves([known], measure)
     along, floors = _population_curves([replace(known, r=r) for r in figures.DEPENDENCES], measure)
+    scale = figures.RiskScale(measure, along["minimax"].min())
     names = {p.style: p.name for p in settings.drawn}
 
     for found in sweeps(settings):
@@ -30,8 +31,8 @@ def curves_view(settings: CurveSettings) -> Iterator[Scene]:
         by_dependence = {p.style: curve - floors for p, curve in found.against_dependence.items()}
         yield Scene(
             [
-                figures.against_labels(measure, settings.labels, by_labels, limits, names),
-                figures.against_dependence(measure, settings.r, by_dependence, along),
+                figures.against_labels(scale, settings.labels, by_labels, limits, names),
+                figures.against_dependence(scale, settings.r, by_dependence, along),
             ],
             _summary(found.now),
             tables=[table],

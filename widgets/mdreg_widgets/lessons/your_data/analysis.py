@@ -34,8 +34,8 @@ class SetSettings:
 @dataclass(frozen=True)
 class FitSettings(SetSettings):
     seed: Annotated[int, Seed()] = 0
-    class1: Annotated[str, Choice("Functions of domain 1", _CLASSES)] = "linear"
-    class2: Annotated[str, Choice("Functions of domain 2", _CLASSES)] = "linear"
+    class1: Annotated[str, Choice("Class 𝒜, for domain 1", _CLASSES)] = "linear"
+    class2: Annotated[str, Choice("Class ℬ, for domain 2", _CLASSES)] = "linear"
 
 
 @dataclass(frozen=True)
