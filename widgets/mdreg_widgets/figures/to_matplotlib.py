@@ -58,7 +58,7 @@ def render(rows: Sequence[Row], file_format: str, dpi: int = 150) -> bytes:
             cells = strip.subplots(1, len(row), width_ratios=shares, squeeze=False)
             for axes, item in zip(cells[0], row, strict=True):
                 title = as_plain(item.title) + (f" ({item.basis})" if item.basis else "")
-                axes.set_title(textwrap.fill(title, 50), loc="left", size=10, weight="bold")
+                axes.set_title(textwrap.fill(title, 40), loc="left", size=10, weight="bold")
                 if isinstance(item, Figure):
                     _figure(axes, item)
                 else:

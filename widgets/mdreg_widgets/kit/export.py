@@ -6,7 +6,7 @@ from mdreg_widgets.figures import to_csv
 from mdreg_widgets.kit.lesson import Scene
 
 FORMATS = ("svg", "pdf", "csv")
-_LONGEST_ROW = 3
+_LONGEST_ROW = 4
 
 
 def export(scenes: Iterable[Scene], file_format: str) -> bytes:
