@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: app lab test lint
+.PHONY: app lab test lint pins
 
 app: $(VENV)/.app
 	$(BIN)/mdreg-lab $(ARGS)
@@ -17,6 +17,13 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Renew Binder's pins, on the Python that binder/runtime.txt names.
+pins:
+	python3.11 -m venv --clear build/pins
+	build/pins/bin/pip install --quiet . jupyterlab
+	{ echo '# Written by `make pins`.'; echo ./; build/pins/bin/pip freeze --exclude mdreg-lab; } \
+		>binder/requirements.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
