@@ -1,4 +1,4 @@
-"""The scripts and styles that the template adds to Voilà's own."""
+"""The scripts, styles and fonts that the template adds to Voilà's own."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,6 +23,7 @@ ASSETS = {
     "landing.css": _OWN,
     "page.css": _OWN,
     "page.js": _OWN,
+    **dict.fromkeys(["font.css", "inter.woff2", "inter-italic.woff2"], _OWN / "fonts"),
 }
 
 
