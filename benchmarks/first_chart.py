@@ -26,12 +26,13 @@ VISITS = 3
 RIVAL_CELL = """
 import plotly.graph_objects as go
 from IPython.display import display
-from mdreg_widgets.figures.to_html import chart
+from mdreg_widgets.figures.drawing import draw
+from mdreg_widgets.figures.to_plotly import plot
 from {module} import LESSON
 
 for panel in LESSON.panels.values():
     for figure in next(panel.scenes(panel.settings())).figures:
-        display(go.FigureWidget(chart(figure)["plot"]))
+        display(go.FigureWidget(plot(draw(figure).shapes, 1)))
 """
 
 # The time since the navigation began, once a chart is drawn and nothing covers it. Widgets that

@@ -5,7 +5,8 @@
 Both sides run the same view under the same server, and draw the same figures: the first result,
 where a view refines its answer. A move is an arrow key on the panel's first slider, each time to a
 new value. The clock runs in the browser, from the key press to the end of the frame that shows the
-chart. A figure is the median of five moves.
+chart. A figure is the median of five moves, each made once the last is painted. The
+playground counts as one figure.
 """
 
 import statistics
@@ -33,10 +34,11 @@ from ipywidgets import Button, SelectionSlider, VBox, interactive
 from mdreg_widgets.figures.to_matplotlib import render
 from {module} import LESSON
 
-def baseline(panel):
+def baseline(*panels):
     def show(value):
-        scene = next(panel.scenes(panel.settings(**{settings} | {{"{slider}": value}})))
-        display(Image(render([scene.items], "png", dpi=96)) if scene.items else scene.summary)
+        settings = {settings} | {{"{slider}": value}}
+        scenes = [next(panel.scenes(panel.settings(**settings))) for panel in panels]
+        display(Image(render([scene.items for scene in scenes], "png", dpi=96)))
 
     def start(_):
         box.children = [interactive(show, value=SelectionSlider(options={values}))]
@@ -45,7 +47,7 @@ def baseline(panel):
     box.children[0].on_click(start)
     return box
 
-baseline(LESSON.panels["{panel}"])
+baseline(*(LESSON.panels[name] for name in {panels}))
 """
 
 START_CLOCK = """(box) => {
@@ -56,7 +58,8 @@ START_CLOCK = """(box) => {
         setTimeout(() => reject(new Error("The chart did not change.")), 30000);
         const observer = new MutationObserver(async () => {
             const image = box.querySelector(".jp-RenderedImage img");
-            const drawn = oldImage ? image && image !== oldImage : box.dataset.state !== "stale";
+            const stale = box.querySelector("[data-state=stale]");
+            const drawn = oldImage ? image && image !== oldImage : !stale;
             if (!start || !drawn) return;
             observer.disconnect();
             await image?.decode();
@@ -69,7 +72,7 @@ START_CLOCK = """(box) => {
 
 @dataclass(frozen=True)
 class Case:
-    panel: str
+    panels: list
     kind: str
     settings: dict
     slider: str
@@ -83,7 +86,7 @@ class Case:
 def walk(control, start):
     """Neighbouring values of a slider, towards the side with more room."""
     if isinstance(control, Steps):
-        stops = list(control.values)
+        stops = [value for value in control.values if value]  # No labels may mean no chart.
     else:
         count = round((control.high - control.low) / control.step) + 1
         stops = [control.parse(control.text(control.low + i * control.step)) for i in range(count)]
@@ -92,7 +95,9 @@ def walk(control, start):
 
 
 def cases(lesson):
-    for panel in lesson.panels.values():
+    names = list(lesson.panels)
+    for panels in [names] if lesson.name == "playground" else [[name] for name in names]:
+        panel = lesson.panels[panels[0]]
         sliders = [
             name
             for name in [*(panel.shown or ()), *panel.controls]
@@ -103,7 +108,7 @@ def cases(lesson):
                 # Moving a slider that makes the work heavy would make it light again.
                 slider = min(sliders, key=lambda name: name in settings)
                 values = walk(panel.controls[slider], (panel.defaults | settings)[slider])
-                yield Case(panel.name, kind, settings, slider, values)
+                yield Case(panels, kind, settings, slider, values)
 
 
 def write_baseline(folder, name, page_cases):
@@ -131,8 +136,9 @@ def time_kit(reader, name, lesson, page_cases):
         reader.press("Reset")
         for key, value in case.settings.items():
             reader.set(key, lesson.controls[key], value)
-        box = reader.settle().tab.locator(f"[data-panel={case.panel}]")
-        own = reader.tab.locator("mdreg-piece", has=box).locator(f"[data-control={case.slider}]")
+        panel = reader.settle().tab.locator(f"[data-panel={case.panels[0]}]")
+        box = reader.tab.locator("mdreg-piece", has=panel)
+        own = box.locator(f"[data-control={case.slider}]")
         slider = own.or_(reader.control(case.slider)).last.locator("input")
         yield median_ms(reader, box, slider, case.key, len(case.values) - 1)
 
@@ -153,6 +159,7 @@ def main(names):
     plan = {name: page_cases for name, page_cases in plan.items() if page_cases}
     print("| Page | Panel | Settings | mdreg-lab, ms | interact, ms | Ratio |")
     print("|---|---|---|---|---|---|")
+    ratios = []
     with tempfile.TemporaryDirectory() as folder:
         for name, page_cases in plan.items():
             write_baseline(Path(folder), name, page_cases)
@@ -167,11 +174,13 @@ def main(names):
                 kit.tab.goto("about:blank")
                 slow = list(time_baseline(baseline, name, page_cases))
                 for case, kit_ms, baseline_ms in zip(page_cases, quick, slow, strict=True):
+                    ratios.append(baseline_ms / kit_ms)
                     print(
-                        f"| {name} | {case.panel} | {case.kind} | {kit_ms:.0f} "
+                        f"| {name} | {', '.join(case.panels)} | {case.kind} | {kit_ms:.0f} "
                         f"| {baseline_ms:.0f} | {baseline_ms / kit_ms:.1f}× |",
                         flush=True,
                     )
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}×, least {min(ratios):.1f}×")
 
 
 if __name__ == "__main__":

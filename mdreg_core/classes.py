@@ -128,8 +128,6 @@ def custom_basis(
     argument: str,
 ) -> Basis:
     """A function's columns are standardised; a transformer's keep their relative scale."""
-    if isinstance(spec, Basis):
-        return spec
     x = np.vstack(examples)
     if hasattr(spec, "transform"):
         name, function = type(spec).__name__, _fitted(spec, x, labels).transform

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .arrays import Array
 from .classes import ClassSpec
-from .fitting import fit
+from .fitting import fit_each
 from .holdout import Estimate, Terms, mse_terms
 from .sets import TrainingSets
 
@@ -70,12 +70,8 @@ def compare(
     """
     scored: dict[str, list[Terms]] = {method: [] for method in (*methods, MEAN)}
     for training, held_out in folds:
-        classes = [class1, class2]
-        for method in methods:
-            model = fit(training, method, *classes)
-            # All methods get the same classes, so "auto" need choose only once.
-            classes = [b if c == "auto" else c for c, b in zip(classes, model.bases, strict=True)]
-            scored[method].append(mse_terms(model, held_out))
+        for model in fit_each(training, methods, class1, class2):
+            scored[model.method].append(mse_terms(model, held_out))
         scored[MEAN].append(_terms_of_mean(training, held_out))
         yield Comparison({method: _pooled(terms) for method, terms in scored.items()}, crossed)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def learning_curves(
         check_count("Each entry of labels", count, 0, 10**7)
 
     classes = class1, class2
-    bases = [world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)]
+    bases = _bases(world, classes)
     unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
     moments = PairMoments.of(bases, [unlabeled])
     draws = [world.draw(max(size[i] for size in labels), seed, i, repeats) for i in (0, 1)]
@@ -90,7 +91,7 @@ def learning_curves(
             found.append(solve(name))
 
     if domain is None:
-        score = _fused_scorer(world, bases)
+        score = _fused_scorer(world, classes)
     else:
         score = _single_scorer(world, bases, moments, unlabeled, inputs)
     curves = {method: Curve(np.full((len(labels), repeats), np.nan)) for method in methods}
@@ -121,19 +122,27 @@ def dependence_curves(
 Scorer = Callable[[str, Solution], Array]
 
 
-def _fused_scorer(world: World, bases: Sequence[Basis]) -> Scorer:
+def _bases(world: World, classes: tuple[str, str]) -> list[Basis]:
+    return [world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)]
+
+
+@lru_cache(maxsize=16)  # A sweep over the pairs, or in rounds, scores in one world many times.
+def _fused_scorer(world: World, classes: tuple[str, str]) -> Scorer:
     """The MSE is a quadratic form in the coefficients of (1, a, b)."""
+    world = replace(world)  # The cache keeps its key, which should not keep a grid.
     grid, truth = world.grid, Population(world).on_nodes(world.regression)
+    bases = _bases(world, classes)
     a, b = (basis(x.reshape(len(x), -1)) for basis, x in zip(bases, grid.values, strict=True))
     a = np.column_stack([np.ones(len(a)), a])
     gram_a, gram_b = (f.T @ (grid.mass(i)[:, None] * f) for i, f in enumerate((a, b)))
     between = grid.cross(a, b)
     gram = np.block([[gram_a, between], [between.T, gram_b]])
     cross = np.concatenate([a.T @ grid.mass(0, truth), b.T @ grid.mass(1, truth)])[:, None]
+    square = world.noise + grid.mean(truth**2)
 
     def score(_: str, solution: Solution) -> Array:
         w = np.concatenate([solution.intercept, solution.slopes], axis=-2)
-        return np.asarray(world.noise + grid.mean(truth**2) + (w * (gram @ w - 2 * cross)).sum(-2))
+        return np.asarray(square + (w * (gram @ w - 2 * cross)).sum(-2))
 
     return score
 

@@ -31,9 +31,17 @@ def fit(
     examples to basis columns, or a scikit-learn transformer. A domain without labels has the
     class {0}, as in Section 3.1.
     """
+    return fit_each(sets, [method], class1, class2)[0]
+
+
+def fit_each(
+    sets: TrainingSets, methods: Sequence[str], class1: ClassSpec, class2: ClassSpec
+) -> list[Model]:
+    """`fit` for several methods, with one pass over the pairs."""
     if not isinstance(sets, TrainingSets):
         raise ValueError(f"sets must be a TrainingSets, but held {type(sets).__name__}")
-    check_choice("method", method, METHODS)
+    for method in methods:
+        check_choice("method", method, METHODS)
     pairs = [sets.unlabeled, sets.labeled_pairs[:2]]
     if not any(len(x1) for x1, _ in pairs):
         raise UnidentifiedError(
@@ -57,21 +65,25 @@ def fit(
     def solution(name: str) -> Solution:
         return Solution(target.restore(solve(name).intercept), target.spread * solve(name).slopes)
 
-    alone1, alone2 = (
-        solution(method_from_one_domain(method, domain, labeled.count + both.count))
-        for domain, labeled in enumerate((set1, set2))
-    )
-    return Model(
-        method=method,
-        class1=bases[0].name if class1 != "constant" else "constant",
-        class2=bases[1].name if class2 != "constant" else "constant",
-        bases=bases,
-        moments=moments,
-        fused=solution(method),
-        alone=(alone1, alone2),
-        sample=(_kept(pairs, 0), _kept(pairs, 1)),
-        scalar_target=sets.scalar_target,
-    )
+    def alone(method: str, domain: int) -> Solution:
+        labels = (set1, set2)[domain].count + both.count
+        return solution(method_from_one_domain(method, domain, labels))
+
+    sample = _kept(pairs, 0), _kept(pairs, 1)
+    return [
+        Model(
+            method=method,
+            class1=bases[0].name if class1 != "constant" else "constant",
+            class2=bases[1].name if class2 != "constant" else "constant",
+            bases=bases,
+            moments=moments,
+            fused=solution(method),
+            alone=(alone(method, 0), alone(method, 1)),
+            sample=sample,
+            scalar_target=sets.scalar_target,
+        )
+        for method in methods
+    ]
 
 
 def solver(

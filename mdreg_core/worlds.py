@@ -75,6 +75,7 @@ class World:
             raise ValueError(f"noise is a variance, so it cannot be {self.noise}")
         if np.shape(self.weights) != (2,) or not np.isfinite(self.weights).all():
             raise ValueError(f"weights must be two finite numbers, not {self.weights!r}")
+        object.__setattr__(self, "weights", tuple(self.weights))  # A world is a cache key.
         if self.features > 1 and (self.pairs, self.target) != ("gaussian", "linear"):
             raise ValueError(
                 f"features={self.features} needs pairs='gaussian' and target='linear', "
@@ -135,7 +136,8 @@ class World:
     def basis(self, name: str, domain: int) -> Basis:
         """A class with its knots and scales fixed for this world; domains count from 0."""
         check_class(name, self.features, f"class{domain + 1}")
-        return _basis(self.pairs, self.dependence * domain, self.features, name, domain)
+        moves = domain == 1 and self.features == 1  # Only then can the domain's own law move.
+        return _basis(self.pairs, self.dependence * moves, self.features, name, domain)
 
 
 def _normals(seed: tuple[int, ...], count: int, repeats: int, width: int) -> Array:

@@ -7,7 +7,7 @@ import pytest
 
 from kit.gallery import HOSTILE, LESSON
 from mdreg_widgets import theme
-from mdreg_widgets.figures import Axis, Bars, Figure, Heatmap, Image, Line, to_csv, to_html
+from mdreg_widgets.figures import Axis, Bars, Figure, Heatmap, Image, Line, Points, to_csv, to_html
 from mdreg_widgets.figures.colours import rgb
 from mdreg_widgets.figures.drawing import draw
 from mdreg_widgets.figures.words import as_html, number, word
@@ -99,3 +99,14 @@ def test_export_refuses_clearly():
         export([MARKS.scene()], "gif")
     with pytest.raises(ValueError, match="no figure"):
         export([MARKS.scene(mood="bare")], "svg")
+
+
+def test_swarms_go_under_the_plot_unless_they_lie_on_a_fill():
+    dots = Points([0.25, np.nan], [0.9, 0.5], "neutral", size=4)
+    sticks = Line(np.tile([0.5, 0.5, np.nan], 20), np.tile([0, 0.2, np.nan], 20))
+    chart = to_html.chart(Figure("", Axis(), Axis(), [dots, sticks]))
+    assert chart["plot"]["data"] == []
+    assert '<path d="M0.25 0.1h1e-5"/></g>' in chart["layers"]["under"]
+    assert chart["layers"]["under"].count("M0.5 1.0L0.5 0.8") == 20
+    on_a_bar = to_html.chart(Figure("", Axis(), Axis(), [Bars([0], [1]), dots]))
+    assert (len(on_a_bar["plot"]["data"]), on_a_bar["layers"]["under"]) == (2, "")

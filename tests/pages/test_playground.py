@@ -19,9 +19,9 @@ DRAW, CURVES = LESSON.panels.values()
 
 
 def opening(panel, **values):
-    """The first scene, which holds a panel's table already."""
+    """The first scene whose table is filled in."""
     own = {name: value for name, value in values.items() if name in panel.controls}
-    return next(panel.scenes(panel.settings(**own)))
+    return next(s for s in panel.scenes(panel.settings(**own)) if "…" not in str(s.tables))
 
 
 def population(**values):

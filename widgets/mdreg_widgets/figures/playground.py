@@ -87,7 +87,11 @@ def pairs(x1: Floats, x2: Floats, surface: Floats, wide: bool) -> Figure:
 
 
 def risk_table(title: str, risks: Mapping[str, Mapping[str, float]], basis: Basis) -> Table:
-    rows = [[name, *map(_short, values.values())] for name, values in risks.items()]
+    """A method with no risks yet gets dots."""
+    rows = [
+        [name, *(map(_short, values.values()) if values else "…" * 4)]
+        for name, values in risks.items()
+    ]
     return Table(title, ["method", "MSE", "worst MSE", "regret", "worst regret"], rows, basis=basis)
 
 

@@ -40,6 +40,9 @@ class Dots:
     hollow: bool = False
 
 
+Shape = Stroke | Fill | Dots
+
+
 @dataclass(frozen=True)
 class Raster:
     rgba: NDArray[np.uint8]  # row 0 on top
@@ -82,10 +85,10 @@ class ColourKey:
 
 @dataclass
 class Drawing:
-    shapes: list[Stroke | Fill | Dots] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
     rasters: list[Raster] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     grips: list[Grip] = field(default_factory=list)
-    legend: list[tuple[str, Stroke | Fill | Dots]] = field(default_factory=list)
+    legend: list[tuple[str, Shape]] = field(default_factory=list)
     colour_keys: list[ColourKey] = field(default_factory=list)
     end_label_width: float = 0.0  # pixels needed to the right of the plotting area

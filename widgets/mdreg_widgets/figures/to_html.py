@@ -8,7 +8,7 @@ import io
 from html import escape
 
 from mdreg_widgets import theme
-from mdreg_widgets.figures import to_plotly
+from mdreg_widgets.figures import to_plotly, to_svg
 from mdreg_widgets.figures.axes import Axis
 from mdreg_widgets.figures.drawing import draw
 from mdreg_widgets.figures.marks import Basis, Figure, Table
@@ -17,10 +17,10 @@ from mdreg_widgets.figures.shapes import (
     ColourKey,
     Dots,
     Drawing,
-    Fill,
     Grip,
     Label,
     Raster,
+    Shape,
     Stroke,
 )
 from mdreg_widgets.figures.to_plotly import Json
@@ -58,15 +58,16 @@ def chart(figure: Figure, zoom: float = 1.0) -> Json:
     }
     keys = [_legend_entry(text, shape) for text, shape in drawing.legend]
     keys += map(_colour_key, drawing.colour_keys)
+    swarms, shapes = to_svg.swarms_apart(drawing.shapes)
     return {
-        "plot": to_plotly.plot(drawing, zoom),
+        "plot": to_plotly.plot(shapes, zoom),
         "sizes": sizes,
         "description": _description(figure),
         "layers": {
             "title": _title(figure.title, figure.basis),
             "legend": "".join(keys),
             "axes": _axes(figure, ruled=not drawing.rasters),
-            "under": "".join(map(_image, drawing.rasters)),
+            "under": "".join([*map(_image, drawing.rasters), to_svg.swarms(swarms, zoom)]),
             "over": "".join(map(_label, drawing.labels)),
         },
         "grips": [_grip(grip, figure) for grip in drawing.grips],
@@ -163,7 +164,7 @@ def _image(raster: Raster) -> str:
     )
 
 
-def _legend_entry(text: str, shape: Stroke | Fill | Dots) -> str:
+def _legend_entry(text: str, shape: Shape) -> str:
     if isinstance(shape, Stroke):
         sample = (
             f'<path d="M0 6H26" stroke="{shape.style.colour}" stroke-width="{shape.style.width}" '

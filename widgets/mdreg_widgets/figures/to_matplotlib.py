@@ -15,7 +15,7 @@ from matplotlib.figure import Figure as Sheet
 from mdreg_widgets import theme
 from mdreg_widgets.figures.drawing import draw
 from mdreg_widgets.figures.marks import Figure, Table
-from mdreg_widgets.figures.shapes import Dots, Drawing, Fill, Grip, Label, Stroke
+from mdreg_widgets.figures.shapes import Dots, Drawing, Fill, Grip, Label, Shape
 from mdreg_widgets.figures.words import as_plain
 
 Row = Sequence[Figure | Table]
@@ -100,7 +100,7 @@ def _figure(axes: Axes, figure: Figure) -> None:
         axes.set_box_aspect(1 / figure.aspect)
 
 
-def _shape(axes: Axes, shape: Stroke | Fill | Dots) -> Artist:
+def _shape(axes: Axes, shape: Shape) -> Artist:
     if isinstance(shape, Fill):
         return axes.fill(shape.x, shape.y, color=shape.colour, alpha=shape.opacity, lw=0)[0]
     look = shape.style

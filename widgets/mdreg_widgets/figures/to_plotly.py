@@ -1,12 +1,13 @@
 """A drawing's shapes as the plain dictionaries that ``Plotly.react`` takes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from mdreg_widgets import theme
 from mdreg_widgets.figures.axes import Floats
-from mdreg_widgets.figures.shapes import Dots, Drawing, Fill, Stroke
+from mdreg_widgets.figures.shapes import Dots, Fill, Shape
 
 Json = dict[str, Any]
 
@@ -22,11 +23,11 @@ _LAYOUT = {
 }
 
 
-def plot(drawing: Drawing, zoom: float) -> Json:
+def plot(shapes: Sequence[Shape], zoom: float) -> Json:
     # When a trace changes its kind, plotly leaves the old line drawn unless the uid changes too.
     traces = [
         _trace(shape, zoom) | {"uid": f"{type(shape).__name__}{index}"}
-        for index, shape in enumerate(drawing.shapes)
+        for index, shape in enumerate(shapes)
     ]
     return {"data": traces, "layout": _LAYOUT}
 
@@ -39,7 +40,7 @@ def _coordinates(values: Floats) -> list[float | None]:
     return [None if value != value else value for value in np.round(values, 4).tolist()]
 
 
-def _trace(shape: Stroke | Fill | Dots, zoom: float) -> Json:
+def _trace(shape: Shape, zoom: float) -> Json:
     trace = {"x": _coordinates(shape.x), "y": _coordinates(shape.y), "opacity": shape.opacity}
     if isinstance(shape, Fill):
         return trace | {"mode": "none", "fill": "toself", "fillcolor": shape.colour}

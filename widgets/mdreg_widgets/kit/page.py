@@ -183,8 +183,7 @@ class Page:
             "revision": self._revision,
             "values": self.state.texts(self.state.values),
             "controls": {
-                name: control.spec()
-                | {"label": control.label, "default": defaults[name]}
+                name: control.spec() | {"label": control.label, "default": defaults[name]}
                 for name, control in self.state.controls.items()
             },
         }

@@ -20,6 +20,7 @@ _COMPARED = (*_READINGS, "minimax", "average")
 _WEIGHTS = {"shared": (1.0, 1.0), "domain1": (1.0, 0.0), "difference": (1.0, -1.0)}
 _TARGETS = {"shared": "X₁ + X₂", "domain1": "X₁", "difference": "X₁ − X₂"}
 _ROUNDS = (4, 12, 14)
+_SWEEP_ROUNDS = (2, 14, 14)  # ten settings share the time for a first result
 _MANY_PAIRS = 2_000
 
 
@@ -184,7 +185,7 @@ def _sweep(points: tuple[tuple[int, int], ...], labels: int, r: float, seed: int
         ]
         return {key: Curve(np.vstack([at[key].samples for at in results])) for key in _COMPARED}
 
-    return Rounds(simulate, _ROUNDS)
+    return Rounds(simulate, _SWEEP_ROUNDS)
 
 
 def budget_view(settings: Budget) -> Iterator[Scene]:

@@ -40,7 +40,8 @@ class Chart {
       <div class="mdreg-canvas">
         <div class="mdreg-area">
           <div class="mdreg-axes" aria-hidden="true"></div>
-          <div class="mdreg-under"></div><div class="mdreg-plot" role="img"></div>
+          <div class="mdreg-under" aria-hidden="true"></div>
+          <div class="mdreg-plot" role="img"></div>
           <div class="mdreg-over" aria-hidden="true"></div><div class="mdreg-grips"></div>
         </div>
       </div>

@@ -10,7 +10,9 @@ from mdreg_core.arrays import Array
 from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.kit import Scene, word
 from mdreg_widgets.lessons.playground.setup import CurveSettings, Predictor, Setup
-from mdreg_widgets.lessons.playground.sweeps import Curves, sweeps
+from mdreg_widgets.lessons.playground.sweeps import Curves, Sweeps, sweeps
+
+_ORACLE = Predictor("oracle", "oracle", "oracle")
 
 
 def curves_view(settings: CurveSettings) -> Iterator[Scene]:
@@ -18,24 +20,22 @@ def curves_view(settings: CurveSettings) -> Iterator[Scene]:
         yield Scene(summary="Without labels, no method has a risk to draw.")
         return
     known, measure = settings.without_sizes(), settings.measure
-    risks = _population_risks(known)
-    rows = {word(p.style, p.name): values for p, values in risks.items()}
-    table = figures.risk_table("With known moments", rows, "population")
     limits, floor = _population_curves([known], measure)
     along, floors = _population_curves([replace(known, r=r) for r in figures.DEPENDENCES], measure)
     scale = figures.RiskScale(measure, along["minimax"].min())
     names = {p.style: p.name for p in settings.drawn}
 
-    for found in sweeps(settings):
+    def scene(found: Sweeps, risks: dict[Predictor, dict[str, float]]) -> Scene:
         by_labels = {p.style: curve - floor for p, curve in found.against_labels.items()}
         by_dependence = {p.style: curve - floors for p, curve in found.against_dependence.items()}
-        yield Scene(
+        rows = {word(p.style, p.name): values for p, values in risks.items()}
+        return Scene(
             [
                 figures.against_labels(scale, settings.labels, by_labels, limits, names),
                 figures.against_dependence(scale, settings.r, by_dependence, along),
             ],
-            _summary(found.now),
-            tables=[table],
+            _summary(found.now) if found.now else "Hollow marks are population values. Drawing…",
+            tables=[figures.risk_table("With known moments", rows, "population")],
             progress=found.progress,
             numbers={
                 "population": {p.style: values for p, values in risks.items()},
@@ -44,6 +44,11 @@ def curves_view(settings: CurveSettings) -> Iterator[Scene]:
                 "against dependence": by_dependence,
             },
         )
+
+    if settings.is_wide:
+        yield scene(Sweeps({}, {}, {}, 0.0), {p: {} for p in _tabled(known)})
+    for found in sweeps(settings):
+        yield scene(found, _population_risks(known))
 
 
 def _exact(setup: Setup, predictor: Predictor) -> Callable[..., Array]:
@@ -54,15 +59,17 @@ def _exact(setup: Setup, predictor: Predictor) -> Callable[..., Array]:
     return population.single(predictor.method, setup.inputs)
 
 
+def _tabled(setup: Setup) -> list[Predictor]:
+    """With known moments the plug-in formula is minimax itself, so the oracle takes its row."""
+    return [*(p for p in setup.predictors if p.method != "plug-in"), _ORACLE]
+
+
 @lru_cache(maxsize=8)
 def _population_risks(setup: Setup) -> dict[Predictor, dict[str, float]]:
-    """With known moments the plug-in formula is minimax itself, so the oracle takes its row."""
-    functions = {p: _exact(setup, p) for p in setup.predictors if p.method != "plug-in"}
     oracle: Callable[..., Array] = setup.world.regression
     if setup.inputs != "both":
         oracle = setup.population.conditional(oracle, setup.inputs)
-    functions[Predictor("oracle", "oracle", "oracle")] = oracle
-    return {p: setup.risks(function) for p, function in functions.items()}
+    return {p: setup.risks(oracle if p == _ORACLE else _exact(setup, p)) for p in _tabled(setup)}
 
 
 def _population_curves(setups: list[Setup], measure: str) -> tuple[dict[str, Array], Array]:

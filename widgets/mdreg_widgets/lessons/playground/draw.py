@@ -1,18 +1,26 @@
 """The playground's top row: one draw of the three sets, the fits to it, and their risks."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from mdreg_core import Model, fit
 from mdreg_core.arrays import Array
+from mdreg_core.fitting import fit_each
 from mdreg_core.population import Additive
 from mdreg_core.sets import lone_domain
 from mdreg_core.teaching.scenarios import EQUATIONS
 from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.kit import Scene, number, word
-from mdreg_widgets.lessons.playground.setup import IMPUTE_AS_MINIMAX, MANY, DrawSettings, Setup
+from mdreg_widgets.lessons.playground.setup import (
+    CONSTANTS,
+    IMPUTE_AS_MINIMAX,
+    MANY,
+    DrawSettings,
+    Predictor,
+    Setup,
+)
 
 _MEANINGS = {
     "fusion": "Both domains have labels, and both are seen at test time",
@@ -23,22 +31,23 @@ _MEANINGS = {
 }
 
 
-def draw_view(settings: DrawSettings) -> Scene:
+def draw_view(settings: DrawSettings) -> Iterator[Scene]:
     if settings.scenario is None:
-        return Scene(
+        yield Scene(
             summary="With no labels there is nothing to fit: the pairs relate X₁ to X₂, "
             "but nothing relates either to Y. Raise L₁ or L₂."
         )
+        return
     world, population = settings.world, settings.population
     sets = world.sample(*settings.labels, settings.pairs, settings.seed)
     present = lone_domain(settings.inputs)
 
-    @cache
-    def model(method: str, constant: bool) -> Model:
-        return fit(sets, method, *settings.classes_of(constant))
-
-    fits = {p: _from(model(p.method, p.constant), present) for p in settings.predictors}
-    scores = {p: settings.risks(function) for p, function in fits.items()}
+    methods = sorted({"domain1", "domain2", *(p.method for p in settings.predictors)})
+    models = dict(zip(methods, fit_each(sets, methods, *settings.classes), strict=True))
+    fits = {
+        p: _from(fit(sets, p.method, *CONSTANTS) if p.constant else models[p.method], present)
+        for p in settings.predictors
+    }
 
     # Many features are drawn along the one direction that Y depends on.
     direction = np.full(world.features, world.features**-0.5)
@@ -51,27 +60,33 @@ def draw_view(settings: DrawSettings) -> Scene:
             curves |= {(p.style, p.name.split(", ")[-1]): fits[p](line) for p in settings.drawn}
         elif len(y):
             own = f"domain{domain + 1}"
-            curves[own, "fit"] = _from(model(own, False), domain)(line)
+            curves[own, "fit"] = _from(models[own], domain)(line)
         charts.append(figures.labeled_set(domain, x @ direction, y, curves, present, wide))
     nodes = (np.outer(x, direction) for x in np.meshgrid(figures.X_GRID, figures.X_GRID))
-    surface = model("minimax", False).predict(*nodes).reshape(len(line), -1)
+    surface = models["minimax"].predict(*nodes).reshape(len(line), -1)
     u1, u2 = (x @ direction for x in sets.unlabeled)
     charts.append(figures.pairs(u1, u2, surface, wide))
 
+    def scene(scores: dict[Predictor, dict[str, float]], verdict: str, progress: float) -> Scene:
+        rows = {word(p.style, p.name): score for p, score in scores.items()}
+        return Scene(
+            charts,
+            f"{_scenario(settings)} {verdict}",
+            tables=[figures.risk_table("Fitted to this draw", rows, "estimated")],
+            progress=progress,
+            numbers={p.style: score for p, score in scores.items()},
+        )
+
+    if settings.is_wide:
+        yield scene({p: {} for p in fits}, "Scoring the fits…", 0.5)
+    scores = {p: settings.risks(function) for p, function in fits.items()}
     minimax, *rivals = settings.predictors
     best = min((p for p in rivals if p.method != minimax.method), key=lambda p: scores[p]["mse"])
-    summary = (
-        f"{_scenario(settings)} In this draw, {word('minimax')} has MSE "
-        f"{number(scores[minimax]['mse'])} and its best rival, {word(best.style, best.name)}, "
-        f"has {number(scores[best]['mse'])}.{_notes(settings)}"
+    verdict = (
+        f"In this draw, {word('minimax')} has MSE {number(scores[minimax]['mse'])} and its best "
+        f"rival, {word(best.style, best.name)}, has {number(scores[best]['mse'])}."
     )
-    rows = {word(p.style, p.name): score for p, score in scores.items()}
-    return Scene(
-        charts,
-        summary,
-        tables=[figures.risk_table("Fitted to this draw", rows, "estimated")],
-        numbers={p.style: score for p, score in scores.items()},
-    )
+    yield scene(scores, verdict + _notes(settings), 1.0)
 
 
 def _from(model: Model, present: int | None) -> Callable[..., Array]:

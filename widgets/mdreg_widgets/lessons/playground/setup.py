@@ -14,6 +14,7 @@ from mdreg_widgets.kit import Choice, Seed
 from mdreg_widgets.lessons import common
 
 MANY = 10  # features in each domain of the widest world
+CONSTANTS = ("constant", "constant")
 STRAIGHT_CLASSES = ("constant", "linear")
 
 _SHAPES = common.SHAPES | {"many": f"Gaussian, {MANY} features each"}
@@ -82,6 +83,11 @@ class Setup:
         return first, second
 
     @property
+    def is_wide(self) -> bool:
+        """Whether a fit has many columns, so that its results come one after another."""
+        return self.shape == "many" or not {"spline", "nonparametric"}.isdisjoint(self.classes)
+
+    @property
     def population(self) -> Population:
         """A domain without labels has the class {0}."""
         first, second = self.classes
@@ -118,7 +124,7 @@ class Setup:
         return [p for p in self.predictors if p.method not in hidden and p != IMPUTE_AS_MINIMAX]
 
     def classes_of(self, constant: bool) -> tuple[str, str]:
-        return ("constant", "constant") if constant else self.classes
+        return CONSTANTS if constant else self.classes
 
     def without_sizes(self) -> "Setup":
         """A cache key, which keeps of each set's size only whether it is zero."""

@@ -72,8 +72,8 @@ def _refinements(setup: Setup, sizes: _Sizes) -> Iterator[tuple[Curves, float]]:
 
 @lru_cache(maxsize=128)
 def _rounds(setup: Setup, pairs: int, sizes: _Sizes) -> Rounds[Predictor]:
-    wide = setup.shape == "many" or not {"spline", "nonparametric"}.isdisjoint(setup.classes)
-    return Rounds(partial(_simulate, setup, pairs, sizes), _REPEATS[setup.inputs == "both", wide])
+    repeats = _REPEATS[setup.inputs == "both", setup.is_wide]
+    return Rounds(partial(_simulate, setup, pairs, sizes), repeats)
 
 
 def _simulate(setup: Setup, pairs: int, sizes: _Sizes, repeats: int, seed: int) -> Curves:

@@ -1,9 +1,11 @@
 """The three panels: the sets, the comparison and the predictions."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from mdreg_core.comparison import COMPARED
 from mdreg_widgets.figures import your_data as figures
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.kit import Lesson, Panel, Scene
@@ -12,6 +14,7 @@ from mdreg_widgets.lessons.your_data.analysis import (
     RECOMMENDED,
     Analysis,
     FitSettings,
+    Predictions,
     PredictSettings,
     SetSettings,
     why_not_compared,
@@ -41,8 +44,9 @@ def sets_view(analysis: Analysis, settings: SetSettings) -> Iterator[Scene]:
 
 def comparison_view(analysis: Analysis, settings: FitSettings) -> Iterator[Scene]:
     study = analysis.study(settings)
+    quick = study.table.size < _QUICK_CELLS and settings.class1 == settings.class2 == "linear"
     for done, result in analysis.comparisons(settings):
-        if done < FOLDS and study.table.size < _QUICK_CELLS:
+        if done < FOLDS and quick:
             continue
         finished = done == FOLDS
         yield Scene(
@@ -64,7 +68,15 @@ def predictions_view(analysis: Analysis, settings: PredictSettings) -> Iterator[
         yield Scene(summary="Predicting…", progress=0.0)
         for done, _ in analysis.comparisons(settings) if settings.method == RECOMMENDED else ():
             yield Scene(summary="Predicting…", progress=done / (FOLDS + 1))
-    predictions = analysis.predictions(settings)
+    elif settings.method == RECOMMENDED:
+        # The default method is the likely advice, so it stands in while the others are scored.
+        likely = analysis.predictions(replace(settings, method=COMPARED[0]))
+        yield replace(_predictions_scene(likely), progress=0.5)
+    yield _predictions_scene(analysis.predictions(settings))
+
+
+def _predictions_scene(predictions: Predictions) -> Scene:
+    study = predictions.study
     target = study.table[study.roles.target]
     if study.split:
         rows = study.hidden_rows
@@ -78,7 +90,7 @@ def predictions_view(analysis: Analysis, settings: PredictSettings) -> Iterator[
     preview = figures.preview(
         target.to_numpy()[first], predictions.values[first], study.predicted_from[first]
     )
-    yield Scene(
+    return Scene(
         [figure],
         sentences.about_predictions(predictions),
         tables=[preview],
