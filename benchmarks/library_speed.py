@@ -63,15 +63,24 @@ def fit(data, name="linear"):
 def learning_curve() -> None:
     world, sizes = md.World(features=3), np.geomspace(10, 1000, 10).round().astype(int)
 
-    def loop():
+    t1, t2, t = (part[0] for part in world.draw(1000))
+
+    def fits(train):
         for seed in range(100):
             sets = world.sample(1000, 1000, 0, seed)
             for size in sizes:
-                for x, y in sets.labeled:
-                    RidgeCV().fit(x[:size], y[:size, 0])
+                yield [train(x[:size], y[:size, 0]) for x, y in sets.labeled]
+
+    def curve_of_the_average():
+        return [np.mean((a.predict(t1) / 2 + b.predict(t2) / 2 - t.T) ** 2) for a, b in fits(ridge)]
+
+    def bare_fits():
+        return list(fits(lambda x, y: RidgeCV().fit(x, y)))
 
     sweep = partial(md.learning_curves, world, [(n, n) for n in sizes], ["minimax"])
-    row("learning curve, 10 sizes × 100 repeats", sweep, "a loop of RidgeCV", loop)
+    name = "learning curve, 10 sizes × 100 repeats"
+    row(name, sweep, "a loop of RidgeCV, standardised and scored", curve_of_the_average)
+    row(name, sweep, "a loop of bare RidgeCV fits", bare_fits)
 
 
 def wide_fit() -> None:

@@ -15,7 +15,7 @@ from .model import Model
 from .moments import Labeled, PairMoments, Solution, features
 from .population import Population
 from .sets import Inputs, lone_domain
-from .worlds import World
+from .worlds import MAX_DRAWS, World
 
 
 @dataclass(frozen=True)
@@ -66,23 +66,31 @@ def learning_curves(
         check_choice("methods", method, METHODS)
     check_choice("class1", class1, CLASSES)
     check_choice("class2", class2, CLASSES)
-    check_count("pairs", pairs, 1, 10**7)
     check_count("repeats", repeats, 2, 10**5)
+    check_count("pairs", pairs, 1, MAX_DRAWS // (repeats * world.features))
     for count in np.ravel(labels):
         check_count("Each entry of labels", count, 0, 10**7)
 
     classes = class1, class2
     bases = _bases(world, classes)
-    unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
-    moments = PairMoments.of(bases, [unlabeled])
-    draws = [world.draw(max(size[i] for size in labels), seed, i, repeats) for i in (0, 1)]
-    columns = [features(bases[i], draws[i][i]) for i in (0, 1)]
     domain = lone_domain(inputs)
+    if domain is None:
+        moments = PairMoments.of(bases, world.pair_blocks(pairs, seed, repeats=repeats))
+        score = _fused_scorer(world, classes)
+    else:
+        unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
+        moments = PairMoments.of(bases, [unlabeled])
+        score = _single_scorer(world, bases, moments, unlabeled, inputs)
 
+    def labeled(i: int) -> Labeled:
+        drawn = world.draw(max(size[i] for size in labels), seed, i, repeats)
+        return Labeled(features(bases[i], drawn[i]), drawn[2])
+
+    largest = labeled(0), labeled(1)
     solutions: dict[str, list[Solution]] = {method: [] for method in methods}
     fitted = np.array([any(size) for size in labels])
     for size in filter(any, labels):
-        set1, set2 = (Labeled(columns[i][:, :n], draws[i][2][:, :n]) for i, n in enumerate(size))
+        set1, set2 = (Labeled(s.x[:, :n], s.y[:, :n]) for s, n in zip(largest, size, strict=True))
         solve = solver(moments, (set1, set2), None, [name == "constant" for name in classes])
         for method, found in solutions.items():
             name = (
@@ -90,10 +98,6 @@ def learning_curves(
             )
             found.append(solve(name))
 
-    if domain is None:
-        score = _fused_scorer(world, classes)
-    else:
-        score = _single_scorer(world, bases, moments, unlabeled, inputs)
     curves = {method: Curve(np.full((len(labels), repeats), np.nan)) for method in methods}
     for method, found in solutions.items():
         if found:

@@ -34,9 +34,7 @@ class Likelihood:
         sums, counts, noises, missed = [], [], [], []
         for labeled, (shown, guess, unseen) in zip(problem.sets, pairs.views, strict=False):
             if labeled.count:
-                own = _sums(
-                    Labeled(labeled.x - pairs.mean[..., shown], (labeled.y - mean) / spread)
-                )
+                own = _sums(labeled, pairs.mean[..., shown], mean, spread)
                 noise = _noise(own, labeled.count, guess.shape[-2])
                 _add_unseen_tails(own, labeled.count, pairs, shown)
                 lift = _lift(guess, labeled.y.shape[-1])
@@ -63,11 +61,13 @@ class Likelihood:
         return np.asarray(sum(n / 2 * (np.log(ratio) - ratio) for n, ratio in ratios))
 
 
-def _sums(labeled: Labeled) -> Array:
-    """The sums of products of (1, x, y)."""
-    columns = np.concatenate(
-        [np.ones_like(labeled.y[..., :1]).mT, labeled.x.mT, labeled.y.mT], axis=-2
-    )
+def _sums(labeled: Labeled, x_mean: Array, y_mean: Array, spread: Array) -> Array:
+    """The sums of products of (1, x − x_mean, (y − y_mean) / spread)."""
+    x, y = labeled.x.mT, labeled.y.mT
+    columns = np.empty((*y.shape[:-2], 1 + x.shape[-2] + y.shape[-2], labeled.count))
+    columns[..., 0, :] = 1
+    np.subtract(x, x_mean.mT, out=columns[..., 1 : 1 + x.shape[-2], :])
+    np.divide(y - y_mean.mT, spread, out=columns[..., 1 + x.shape[-2] :, :])
     return columns @ columns.mT
 
 
@@ -93,7 +93,7 @@ def _noise(sums: Array, count: int, width: int) -> Array:
     values, vectors = np.linalg.eigh(centred[..., :width, :width])
     energy = ((vectors.mT @ centred[..., :width, width:]) ** 2).mean(axis=-1)[..., None, :]
     prior = SIGNAL_TO_NOISE / max(width, 1)
-    spread = 1 + values[..., None].clip(0) * prior
+    spread = 1 + np.maximum(values, 0)[..., None] * prior
     targets = np.einsum("...ii->...", centred[..., width:, width:])[..., None] / outputs
     # Two imagined residuals of variance 0.2 keep a handful of labels from looking noiseless.
     residual = (targets - prior * (energy @ (1 / spread))[..., 0, :]).clip(0) + 0.4

@@ -1,6 +1,6 @@
 """What a method is given: the pairs' moments and the labeled examples, as class features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,7 +22,7 @@ class PairMoments:
     width1: int
 
     @classmethod
-    def of(cls, bases: Sequence[Basis], pairs: Sequence[Sequence[Array]]) -> "PairMoments":
+    def of(cls, bases: Sequence[Basis], pairs: Iterable[Sequence[Array]]) -> "PairMoments":
         """One pass over each (x₁, x₂) in `pairs`."""
         curved = np.concatenate([basis.curved for basis in bases])
         count, total, gram = 0, np.zeros((1, len(curved))), np.zeros((len(curved), len(curved)))

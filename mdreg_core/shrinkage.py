@@ -77,7 +77,7 @@ def _posterior(likelihood: Likelihood, pairs: PairMoments, root: Array) -> Poste
     values, vectors = np.linalg.eigh(root.mT @ likelihood.precision @ root)
     directions = root @ vectors
     information = directions.mT @ likelihood.information
-    variances = 1 / (1 / SCALES + values[..., None].clip(0))
+    variances = 1 / (1 / SCALES + np.maximum(values, 0)[..., None])
 
     outputs = information.shape[-1]
     energy = information @ information.mT / outputs

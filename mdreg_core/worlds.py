@@ -1,6 +1,6 @@
 """Worlds: joint laws of (X₁, X₂, Y), to sample from and to integrate over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -15,6 +15,7 @@ from .sets import TrainingSets
 Predictor = Callable[[Array, Array], Array]
 MAX_FEATURES = 100
 MAX_DRAWS = 200_000_000
+_DRAWS_AT_ONCE = 2**15
 
 
 def _normal_mean(f: Function) -> float:
@@ -87,8 +88,7 @@ class World:
         if callable(self.target):
             return self.target(x1, x2)
         if self.features > 1:
-            direction = np.full(self.features, self.features**-0.5)
-            x1, x2 = x1 @ direction, x2 @ direction
+            x1, x2 = (np.einsum("...i->...", x) / self.features**0.5 for x in (x1, x2))
         f, g, interaction = TARGETS[self.target]
         values = self.weights[0] * f(x1) + self.weights[1] * g(x2)
         return values + interaction * (x1 * x2 - self._correlation) if interaction else values
@@ -106,7 +106,7 @@ class World:
         A larger count keeps the earlier draws. Streams 0, 1 and 2 make the three sets.
         """
         x1, x2 = self.draw_pairs(count, seed, stream, repeats)
-        noise = _normals((seed, stream, 2), count, repeats, 1)
+        noise = _normals(_generator(seed, stream, 2), count, repeats, 1)
         mean = self.regression(x1, x2).reshape(noise.shape)
         return x1, x2, mean + np.sqrt(self.noise) * noise
 
@@ -114,11 +114,27 @@ class World:
         self, count: int, seed: int = 0, stream: int = 2, repeats: int = 1
     ) -> tuple[Array, Array]:
         """As `draw`, without the labels."""
+        check_count("The number of examples", count, 0, MAX_DRAWS // (repeats * self.features))
+        x1, x2 = np.empty((2, self.features, repeats, count)).transpose(0, 2, 3, 1)
+        start = 0
+        for block in self.pair_blocks(count, seed, stream, repeats):
+            rows = slice(start, start := start + block[0].shape[1])
+            x1[:, rows], x2[:, rows] = block
+        return x1, x2
+
+    def pair_blocks(
+        self, count: int, seed: int = 0, stream: int = 2, repeats: int = 1
+    ) -> Iterator[tuple[Array, Array]]:
+        """The same pairs in blocks of examples, small enough to stay in the processor's cache."""
         first, link = PAIRS[self.pairs]
-        n, x2 = (_normals((seed, stream, part), count, repeats, self.features) for part in (0, 1))
-        x2 *= np.sqrt(1 - self.dependence**2)
-        x2 += self.dependence * link(n)
-        return first(n), x2
+        generators = [_generator(seed, stream, part) for part in (0, 1)]
+        step = max(_DRAWS_AT_ONCE // (repeats * self.features), 16)
+        for start in range(0, count, step):
+            rows = min(step, count - start)
+            n, x2 = (_normals(each, rows, repeats, self.features) for each in generators)
+            x2 *= np.sqrt(1 - self.dependence**2)
+            x2 += self.dependence * link(n)
+            yield first(n), x2
 
     def sample(self, labels1: int, labels2: int, pairs: int, seed: int = 0) -> TrainingSets:
         """The three sets. One more label or pair keeps all the earlier ones."""
@@ -140,13 +156,14 @@ class World:
         return _basis(self.pairs, self.dependence * moves, self.features, name, domain)
 
 
-def _normals(seed: tuple[int, ...], count: int, repeats: int, width: int) -> Array:
-    check_count("The number of examples", count, 0, MAX_DRAWS // (repeats * width))
-    generator = np.random.Generator(np.random.SFC64(seed))
-    # Drawn example by example, so that samples are nested; stored by column, for speed.
-    return np.ascontiguousarray(generator.standard_normal((count, repeats, width)).T).transpose(
-        1, 2, 0
-    )
+def _generator(*seed: int) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(seed))
+
+
+def _normals(generator: np.random.Generator, count: int, repeats: int, width: int) -> Array:
+    """Drawn example by example, so that samples are nested; stored by column, for speed."""
+    by_column = np.ascontiguousarray(generator.standard_normal((count, repeats, width)).T)
+    return by_column.transpose(1, 2, 0)
 
 
 @lru_cache(maxsize=32)
