@@ -174,15 +174,19 @@ class Budget:
     budget_seed: Draw = 0
 
 
+@lru_cache(maxsize=256)  # The two sweeps cross at the chosen setting.
+def _point(
+    pairs: int, features: int, labels: int, r: float, repeats: int, draw: tuple[int, int]
+) -> dict[str, Curve]:
+    return _simulate(_world(r, features), [labels], _COMPARED, pairs, repeats, draw)
+
+
 @lru_cache(maxsize=256)
 def _sweep(points: tuple[tuple[int, int], ...], labels: int, r: float, seed: int) -> Rounds[str]:
     """The compared methods at each (pairs, features)."""
 
     def simulate(repeats: int, step: int) -> dict[str, Curve]:
-        results = [
-            _simulate(_world(r, features), [labels], _COMPARED, pairs, repeats, (seed, step))
-            for pairs, features in points
-        ]
+        results = [_point(*point, labels, r, repeats, (seed, step)) for point in points]
         return {key: Curve(np.vstack([at[key].samples for at in results])) for key in _COMPARED}
 
     return Rounds(simulate, _SWEEP_ROUNDS)

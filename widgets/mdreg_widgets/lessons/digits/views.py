@@ -145,6 +145,8 @@ def fusion(trial: Trial) -> Iterator[Scene]:
     outcomes: dict[Row, list[Outcome]] = {row: [] for row in (*FUSION, OWN1, OWN2)}
     quickest_first = sorted(outcomes, key=lambda row: row.method != "average")
     steps = [(draw, row) for draw in range(SPLITS) for row in quickest_first]
+    if not trial.is_linear:
+        yield replace(_fusion_scene(trial, outcomes), progress=0.0)
     for done, (draw, row) in enumerate(steps, 1):
         outcomes[row].append(trials.outcome(replace(trial, seed=trial.seed + draw), row))
         # After a first result, linear fits are quick enough to show a whole split at a time.
