@@ -128,6 +128,8 @@ def custom_basis(
     argument: str,
 ) -> Basis:
     """A function's columns are standardised; a transformer's keep their relative scale."""
+    if isinstance(spec, Basis):  # such as a world's, which is fitted already
+        return spec
     x = np.vstack(examples)
     if hasattr(spec, "transform"):
         name, function = type(spec).__name__, _fitted(spec, x, labels).transform

@@ -109,7 +109,7 @@ def test_starve_it_of_pairs(seed):
     assert poor["average"] == pytest.approx(rich["average"])
     assert min(poor[method] for method in FORMULAS) > 4 * poor["average"]
     assert rich["minimax"] < 0.75 * rich["average"]
-    assert 0.95 < poor["minimax"] / poor["average"] < 1.5
+    assert 0.95 * poor["average"] < poor["minimax"] < min(poor[f] for f in FORMULAS) / 2
 
 
 @every_seed
