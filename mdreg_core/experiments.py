@@ -76,7 +76,8 @@ def learning_curves(
     domain = lone_domain(inputs)
     if domain is None:
         moments = PairMoments.of(bases, world.pair_blocks(pairs, seed, repeats=repeats))
-        score = _fused_scorer(world, classes)
+        # A function may read variables that have changed since, so only a named target is cached.
+        score = (_fused_scorer if callable(world.target) else _cached_scorer)(world, classes)
     else:
         unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
         moments = PairMoments.of(bases, [unlabeled])
@@ -130,7 +131,6 @@ def _bases(world: World, classes: tuple[str, str]) -> list[Basis]:
     return [world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)]
 
 
-@lru_cache(maxsize=16)  # A sweep over the pairs, or in rounds, scores in one world many times.
 def _fused_scorer(world: World, classes: tuple[str, str]) -> Scorer:
     """The MSE is a quadratic form in the coefficients of (1, a, b)."""
     world = replace(world)  # The cache keeps its key, which should not keep a grid.
@@ -149,6 +149,10 @@ def _fused_scorer(world: World, classes: tuple[str, str]) -> Scorer:
         return np.asarray(square + (w * (gram @ w - 2 * cross)).sum(-2))
 
     return score
+
+
+# A sweep over the pairs, or in rounds, scores in one world many times.
+_cached_scorer = lru_cache(maxsize=16)(_fused_scorer)
 
 
 def _single_scorer(

@@ -133,3 +133,14 @@ def test_fusing_class_labels_is_refused():
         fuse(classifier, classifier, (x, x))
     fused = fuse(classifier.predict_proba, classifier.predict_proba, (x, x))
     assert fused.predict(x, x) == pytest.approx(classifier.predict_proba(x))
+
+
+def test_a_sweep_follows_a_target_whose_variables_change():
+    slope = [1.0]
+
+    def target(x1, x2):
+        return slope[0] * x1
+
+    for slope[0] in (1.0, 3.0):
+        curves = learning_curves(World(target=target), [(500, 500)], ["minimax"], repeats=4)
+        assert curves["minimax"].mean[0] == pytest.approx(0.25, abs=0.05)

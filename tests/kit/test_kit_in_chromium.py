@@ -175,3 +175,11 @@ def test_python_can_move_a_control(visit):
 def test_a_links_fragment_scrolls_to_its_figure(reader):
     reader.open("04_function_classes", "?k=0.5#interaction")
     expect(reader.tab.locator("[data-panel=interaction]")).to_be_in_viewport(ratio=1)
+
+
+def test_a_task_that_scrolls_away_takes_its_question_along(visit):
+    visit.tab.set_viewport_size(PHONE)
+    visit.press("Set it up")
+    notice = visit.tab.locator(".mdreg-notices")
+    expect(notice).to_contain_text("Why")
+    expect(notice.locator("mjx-container")).to_be_visible()

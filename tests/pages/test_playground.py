@@ -235,3 +235,13 @@ def test_everything_fits_on_one_screen(reader):
         reader.set(name, LESSON.controls[name], value)
     assert reader.summary("draw").startswith("Shared representation")
     assert lowest() <= LAPTOP["height"]
+
+
+def test_heavy_settings_answer_at_once_and_a_drag_keeps_its_curves():
+    finished = CURVES.scene(class1="spline").numbers["against dependence"]
+    first = next(CURVES.scenes(CURVES.settings(class1="spline", r=0.1)))
+    assert first.progress == 0
+    kept = first.numbers["against dependence"]["minimax"]
+    np.testing.assert_array_equal(kept.samples, finished["minimax"].samples)
+    changed = next(CURVES.scenes(CURVES.settings(class1="spline", labels1=10)))
+    assert changed.numbers["against dependence"] == {}

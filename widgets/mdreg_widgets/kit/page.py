@@ -167,8 +167,8 @@ class Page:
 
     def _piece(self, kind: str, body: str, attributes: str = "") -> Piece:
         return Piece(
-            f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self._id}" {attributes} '
-            f'data-lm-suppress-shortcuts="true">{body}</mdreg-piece>'
+            f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self._id}" {attributes}>'
+            f"{body}</mdreg-piece>"
         )
 
     def _publish(self) -> None:

@@ -16,6 +16,11 @@ if (!customElements.get("mdreg-piece")) {
   );
 }
 
+// JupyterLab takes the arrow keys for its shortcuts, unless the focused element itself opts out.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.closest(".mdreg")) target.dataset.lmSuppressShortcuts = true;
+});
+
 class Page {
   constructor(model) {
     this.model = model;

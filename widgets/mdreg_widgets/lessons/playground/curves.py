@@ -10,7 +10,7 @@ from mdreg_core.arrays import Array
 from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.kit import Scene, word
 from mdreg_widgets.lessons.playground.setup import CurveSettings, Predictor, Setup
-from mdreg_widgets.lessons.playground.sweeps import Curves, Sweeps, sweeps
+from mdreg_widgets.lessons.playground.sweeps import Curves, Sweeps, at_once, sweeps
 
 _ORACLE = Predictor("oracle", "oracle", "oracle")
 
@@ -46,7 +46,7 @@ def curves_view(settings: CurveSettings) -> Iterator[Scene]:
         )
 
     if settings.is_wide:
-        yield scene(Sweeps({}, {}, {}, 0.0), {p: {} for p in _tabled(known)})
+        yield scene(at_once(settings), {p: {} for p in _tabled(known)})
     for found in sweeps(settings):
         yield scene(found, _population_risks(known))
 

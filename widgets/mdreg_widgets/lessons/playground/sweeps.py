@@ -39,6 +39,15 @@ class Sweeps:
     progress: float
 
 
+# The latest curves against dependence, under their setup at r = 0.
+_against_dependence: dict[Setup, Curves] = {}
+
+
+def at_once(setup: Setup) -> Sweeps:
+    """What needs no new draw: a drag along the curves against dependence leaves them standing."""
+    return Sweeps({}, {}, _against_dependence.get(replace(setup, r=0.0), {}), 0.0)
+
+
 def sweeps(setup: Setup) -> Iterator[Sweeps]:
     parts = [
         (setup, (setup.labels,)),
@@ -54,7 +63,9 @@ def sweeps(setup: Setup) -> Iterator[Sweeps]:
         curves[part], progress[part] = next(runs[part])
         first_result = progress.all() and not opened
         if first_result or progress.min() == 1 or time.process_time() - began > _STEP_SECONDS:
-            yield Sweeps(curves[0], curves[1], _stacked(curves[2:]), float(progress.mean()))
+            _against_dependence.clear()
+            along = _against_dependence[replace(setup, r=0.0)] = _stacked(curves[2:])
+            yield Sweeps(curves[0], curves[1], along, float(progress.mean()))
             began, opened = time.process_time(), bool(progress.all())
 
 
