@@ -67,7 +67,7 @@ def learning_curves(
     check_choice("class1", class1, CLASSES)
     check_choice("class2", class2, CLASSES)
     check_count("repeats", repeats, 2, 10**5)
-    check_count("pairs", pairs, 1, MAX_DRAWS // (repeats * world.features))
+    check_count("pairs", pairs, 1, min(10**7, MAX_DRAWS // (repeats * world.features)))
     for count in np.ravel(labels):
         check_count("Each entry of labels", count, 0, 10**7)
 

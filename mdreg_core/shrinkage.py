@@ -57,7 +57,9 @@ def _shapes(problem: Problem, likelihood: Likelihood) -> Iterator[Array]:
     if 0 < pairs.width1 < len(pairs.curved):
         trust = _trust(problem, likelihood)
         yield trust * pairs.shared_directions  # or in what the domains share,
-        yield np.where(trust == 1, 1, 0.04) * np.eye(len(pairs.curved))  # or in the better one,
+        if all(labeled.count for labeled in problem.labeled):
+            # or mostly in the better domain,
+            yield np.where(trust == 1, 1, 0.04) * np.eye(len(pairs.curved))
     if pairs.curved.any():
         yield np.diag(np.where(pairs.curved, 0.1, 1))  # or nearly straight.
 

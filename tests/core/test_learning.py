@@ -144,3 +144,8 @@ def test_a_sweep_follows_a_target_whose_variables_change():
     for slope[0] in (1.0, 3.0):
         curves = learning_curves(World(target=target), [(500, 500)], ["minimax"], repeats=4)
         assert curves["minimax"].mean[0] == pytest.approx(0.25, abs=0.05)
+
+
+def test_a_sweep_refuses_too_many_pairs():
+    with pytest.raises(ValueError, match="pairs"):
+        learning_curves(World(), [(10, 10)], pairs=10**7 + 1, repeats=2)
