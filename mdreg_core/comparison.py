@@ -70,8 +70,8 @@ def compare(
     """
     scored: dict[str, list[Terms]] = {method: [] for method in (*methods, MEAN)}
     for training, held_out in folds:
-        for model in fit_each(training, methods, class1, class2):
-            scored[model.method].append(mse_terms(model, held_out))
+        for method, model in fit_each(training, methods, class1, class2).items():
+            scored[method].append(mse_terms(model, held_out))
         scored[MEAN].append(_terms_of_mean(training, held_out))
         yield Comparison({method: _pooled(terms) for method, terms in scored.items()}, crossed)
 

@@ -31,12 +31,12 @@ def fit(
     examples to basis columns, or a scikit-learn transformer. A domain without labels has the
     class {0}, as in Section 3.1.
     """
-    return fit_each(sets, [method], class1, class2)[0]
+    return fit_each(sets, [method], class1, class2)[method]
 
 
 def fit_each(
     sets: TrainingSets, methods: Sequence[str], class1: ClassSpec, class2: ClassSpec
-) -> list[Model]:
+) -> dict[str, Model]:
     """`fit` for several methods, with one pass over the pairs."""
     if not isinstance(sets, TrainingSets):
         raise ValueError(f"sets must be a TrainingSets, but held {type(sets).__name__}")
@@ -70,8 +70,8 @@ def fit_each(
         return solution(method_from_one_domain(method, domain, labels))
 
     sample = _kept(pairs, 0), _kept(pairs, 1)
-    return [
-        Model(
+    return {
+        method: Model(
             method=method,
             class1=bases[0].name if class1 != "constant" else "constant",
             class2=bases[1].name if class2 != "constant" else "constant",
@@ -83,7 +83,7 @@ def fit_each(
             scalar_target=sets.scalar_target,
         )
         for method in methods
-    ]
+    }
 
 
 def solver(

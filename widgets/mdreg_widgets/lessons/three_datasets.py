@@ -150,12 +150,12 @@ def classes_view(settings: Classes) -> Iterator[Scene]:
         typical = {name: c.quantile(0.5)[_COUNTS.index(count)] for name, c in curves.items()}
         winner = min(typical, key=typical.__getitem__)
         own = f"; the {settings.class1} class has {number(typical[settings.class1])}"
-        runner_up = "" if winner == settings.class1 else own
+        beside_it = "" if winner == settings.class1 else own
         summary = (
             f"This one {word('domain1', f'{settings.class1} fit')} has MSE {number(mse['fit'])}, "
             f"while the best member of its class, φ*, has {number(mse['best'])}. "
             f"Over {curves[winner].samples.shape[1]} draws of {count:,} labels, the {winner} class "
-            f"has the lowest median MSE, {number(typical[winner])}{runner_up}."
+            f"has the lowest median MSE, {number(typical[winner])}{beside_it}."
         )
         errors = figures.error_against_labels(
             _COUNTS,

@@ -8,6 +8,7 @@ import numpy as np
 
 from mdreg_core.arrays import Array
 from mdreg_widgets.figures import playground as figures
+from mdreg_widgets.files.wording import joined
 from mdreg_widgets.kit import Scene, word
 from mdreg_widgets.lessons.playground.setup import CurveSettings, Predictor, Setup
 from mdreg_widgets.lessons.playground.sweeps import Curves, Sweeps, at_once, sweeps
@@ -95,9 +96,9 @@ def _summary(now: Curves) -> str:
         gains = (now[rival] - now[minimax]).samples.round(9)
         name = word(rival.style, rival.name)
         verdicts.append(f"beats {name} in {(gains > 0).sum()}" if gains.any() else f"ties {name}")
-    listed = " and ".join(filter(None, [", ".join(verdicts[:-1]), verdicts[-1]]))
     return (
-        f"In {now[minimax].samples.size} draws at these settings, {word('minimax')} {listed}. "
+        f"In {now[minimax].samples.size} draws at these settings, "
+        f"{word('minimax')} {joined(verdicts)}. "
         "Lines are medians, bands hold the middle half of the draws, and hollow marks are "
         "population values."
     )

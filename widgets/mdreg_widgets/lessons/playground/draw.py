@@ -43,7 +43,7 @@ def draw_view(settings: DrawSettings) -> Iterator[Scene]:
     present = lone_domain(settings.inputs)
 
     methods = sorted({"domain1", "domain2", *(p.method for p in settings.predictors)})
-    models = dict(zip(methods, fit_each(sets, methods, *settings.classes), strict=True))
+    models = fit_each(sets, methods, *settings.classes)
     fits = {
         p: _from(fit(sets, p.method, *CONSTANTS) if p.constant else models[p.method], present)
         for p in settings.predictors

@@ -1,7 +1,7 @@
 """The results for a workspace at given settings. The latest are kept, since panels share them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated
 
@@ -46,9 +46,12 @@ class PredictSettings(FitSettings):
 @dataclass(frozen=True)
 class Predictions:
     study: Study
-    method: str
-    settings: PredictSettings
+    settings: PredictSettings  # with the recommended method named
     values: NDArray[np.generic]
+
+    @property
+    def method(self) -> str:
+        return self.settings.method
 
     def table(self) -> pd.DataFrame:
         """The user's rows in their order, with two more columns."""
@@ -108,13 +111,12 @@ class Analysis:
 
     def predictions(self, settings: PredictSettings) -> Predictions:
         study, kept = self._fittable(settings), self._predictions
+        if settings.method == RECOMMENDED:
+            scored = list(self.comparisons(settings))
+            settings = replace(settings, method=scored[-1][1].choice if scored else COMPARED[0])
         if kept is None or kept.study is not study or kept.settings != settings:
-            method = settings.method
-            if method == RECOMMENDED:
-                scored = list(self.comparisons(settings))
-                method = scored[-1][1].choice if scored else COMPARED[0]
-            values = study.predict(method, settings.class1, settings.class2)
-            self._predictions = kept = Predictions(study, method, settings, values)
+            values = study.predict(settings.method, settings.class1, settings.class2)
+            self._predictions = kept = Predictions(study, settings, values)
         return kept
 
     def _fittable(self, settings: SetSettings) -> Study:
