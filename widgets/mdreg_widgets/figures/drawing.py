@@ -241,4 +241,4 @@ def _kept_inside(label: Label) -> Label:
     if label.dx * (label.x - 0.5) + label.dy * (label.y - 0.5) < (0.4 if label.dx else 0.46):
         return label
     x, y = np.clip([label.x, label.y], 0, 1)
-    return replace(label, x=x, y=y, dx=-label.dx, dy=-label.dy)
+    return replace(label, x=x, y=y, dx=-label.dx, dy=-label.dy, boxed=True)

@@ -7,7 +7,19 @@ import numpy as np
 
 from mdreg_core.sets import Inputs
 from mdreg_widgets import theme
-from mdreg_widgets.figures import Axis, Band, Figure, Handle, Heatmap, Line, Mark, Rule, Span, Text
+from mdreg_widgets.figures import (
+    Axis,
+    Band,
+    Figure,
+    Handle,
+    Heatmap,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    Span,
+    Text,
+)
 from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.figures.words import number
 
@@ -99,7 +111,11 @@ def regret_against_truth(
         marks.append(Text((grid[0] - 1) / 2, 0.93, "impossible"))
     if crossing > max(grid[0], 0):
         marks.append(Span(x=(grid[0], crossing), style="average", opacity=0.1))
-    marks += [*_curves(grid, regrets), Handle(now, x_control="r1")]
+    # At r = 1 only one truth is possible, and these dots are all that is left of the curves.
+    dots = [
+        Points(now, np.interp(now, grid, y), RULES[rule][0], size=9) for rule, y in regrets.items()
+    ]
+    marks += [*_curves(grid, regrets), *dots, Handle(now, x_control="r1")]
     x, y = Axis("unseen strength, r₁", -1.0, 1.0), Axis("regret", -0.02, 1.0)
     title = "Regret for each possible truth"
     return Figure(title, x, y, marks, basis="population", labels="legend", height=_HEIGHT)

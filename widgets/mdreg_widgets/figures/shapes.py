@@ -66,6 +66,7 @@ class Label:
     gap: float = 4.0
     bold: bool = False
     halo: bool = True
+    boxed: bool = False  # on a dark bar, where a halo is not enough
 
 
 @dataclass(frozen=True)

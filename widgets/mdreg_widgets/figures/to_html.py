@@ -144,7 +144,7 @@ def _label(label: Label) -> str:
         f"calc({50 * (direction - 1)}% + {direction * label.gap:g}px * var(--zoom))"
         for direction in (label.dx, -label.dy)
     )
-    classes = "mdreg-label" + " bold" * label.bold + " halo" * label.halo
+    classes = "mdreg-label" + " bold" * label.bold + " halo" * label.halo + " boxed" * label.boxed
     return (
         f'<span class="{classes}" style="left:{label.x:.2%};top:{1 - label.y:.2%};'
         f'translate:{" ".join(shift)};color:{label.colour}">{escape(label.text)}</span>'
