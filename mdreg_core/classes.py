@@ -148,7 +148,7 @@ def _fitted(transformer: Any, x: Array, labels: tuple[Array, Array]) -> Any:
 
     try:
         return clone(transformer).fit(x.copy())
-    except (TypeError, ValueError):  # scikit-learn's tags do not say which transformers need y.
+    except TypeError, ValueError:  # scikit-learn's tags do not say which transformers need y.
         x, y = labels
         if not len(y):
             raise

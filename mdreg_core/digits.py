@@ -42,7 +42,7 @@ class Split:
     unlabeled: Integers
     test: Integers
 
-    def first(self, labels1: int, labels2: int, pairs: int | None = None) -> "Split":
+    def first(self, labels1: int, labels2: int, pairs: int | None = None) -> Split:
         """Smaller training sets. They are nested: one more label keeps the earlier ones."""
         sizes = {"labeled1": labels1, "labeled2": labels2, "unlabeled": pairs}
         for name, size in sizes.items():

@@ -39,12 +39,12 @@ class Curve:
     def quantile(self, level: float) -> Array:
         return np.asarray(np.quantile(self.samples, level, axis=-1))
 
-    def __sub__(self, other: "Curve | Array | float") -> "Curve":
+    def __sub__(self, other: Curve | Array | float) -> Curve:
         """Less another curve, or less a floor for each setting, such as the oracle's MSE."""
         floor = other.samples if isinstance(other, Curve) else np.reshape(other, (-1, 1))
         return Curve(self.samples - floor)
 
-    def joined(self, other: "Curve") -> "Curve":
+    def joined(self, other: Curve) -> Curve:
         """With the repeats of another seed added, to refine a first result."""
         return Curve(np.hstack([self.samples, other.samples]))
 

@@ -24,12 +24,12 @@ class Grid:
     weights: Array
 
     @classmethod
-    def of(cls, x1: Array, x2: Array, weights: Array) -> "Grid":
+    def of(cls, x1: Array, x2: Array, weights: Array) -> Grid:
         (values1, index1), (values2, index2) = (np.unique(x, return_inverse=True) for x in (x1, x2))
         return cls((values1, values2), (index1, index2), weights / weights.sum())
 
     @classmethod
-    def around(cls, first: Function, centre: Function, spread: float) -> "Grid":
+    def around(cls, first: Function, centre: Function, spread: float) -> Grid:
         """The grid of X₁ = first(N) and X₂ = centre(N) + spread·N′, for independent normals."""
         step = float(np.clip(spread / 6, 0.02, 0.1)) if spread else 0.05
         n = (
@@ -82,7 +82,7 @@ class GaussianCloud(Grid):
     NODES = 8_000
 
     @classmethod
-    def paired(cls, features: int, dependence: float) -> "GaussianCloud":
+    def paired(cls, features: int, dependence: float) -> GaussianCloud:
         x1, noise = np.hsplit(_white_sample(cls.NODES, 2 * features), 2)
         x2 = dependence * x1 + np.sqrt(1 - dependence**2) * noise
         index = np.arange(cls.NODES)
@@ -113,13 +113,13 @@ class Space:
     member: Callable[[Array], Function]
 
     @classmethod
-    def everything(cls, grid: Grid, domain: int) -> "Space":
+    def everything(cls, grid: Grid, domain: int) -> Space:
         """All functions, with an orthonormal basis."""
         height = 1 / np.sqrt(grid.mass(domain))
         return cls(np.diag(height), lambda c: grid.interpolate(domain, height * c))
 
     @classmethod
-    def spanned(cls, grid: Grid, domain: int, basis: Function) -> "Space":
+    def spanned(cls, grid: Grid, domain: int, basis: Function) -> Space:
         """The span of 1 and the basis's columns, with an orthonormal basis."""
         example_shape = grid.values[domain].shape[1:]
 
@@ -141,7 +141,7 @@ class Space:
         return cls(columns @ root, member)
 
     @classmethod
-    def zero(cls, grid: Grid, domain: int) -> "Space":
+    def zero(cls, grid: Grid, domain: int) -> Space:
         """The class {0} of a domain without labels."""
         constants = cls.spanned(grid, domain, lambda x: x[:, :0])
         return cls(constants.columns[:, :0], lambda _: constants.member(np.zeros(1)))

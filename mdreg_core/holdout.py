@@ -37,7 +37,7 @@ class Terms:
 
     shares: tuple[Array, ...]
 
-    def __sub__(self, other: "Terms") -> "Terms":
+    def __sub__(self, other: Terms) -> Terms:
         return Terms(tuple(a - b for a, b in zip(self.shares, other.shares, strict=True)))
 
     def estimate(self) -> Estimate:
@@ -47,7 +47,7 @@ class Terms:
         return Estimate(float(sum(s.sum() for s in used)), float(np.sqrt(variance)))
 
 
-def mse_terms(model: "Model", sets: TrainingSets, inputs: Inputs = "both") -> Terms:
+def mse_terms(model: Model, sets: TrainingSets, inputs: Inputs = "both") -> Terms:
     """The terms of a model's MSE when it predicts from `inputs`."""
     if not isinstance(sets, TrainingSets):
         raise ValueError(f"held_out must be a TrainingSets, but held {type(sets).__name__}")
@@ -64,7 +64,7 @@ def mse_terms(model: "Model", sets: TrainingSets, inputs: Inputs = "both") -> Te
     )
 
 
-def _one_domain_terms(model: "Model", sets: TrainingSets, domain: int, fused: bool) -> Terms:
+def _one_domain_terms(model: Model, sets: TrainingSets, domain: int, fused: bool) -> Terms:
     x, y = _labels(sets, domain)
     given = [x, None] if domain == 0 else [None, x]
     if fused:  # The other domain has no effect, so any of its examples will do.
@@ -75,7 +75,7 @@ def _one_domain_terms(model: "Model", sets: TrainingSets, domain: int, fused: bo
     return Terms(tuple(shares))
 
 
-def _fused_terms(model: "Model", sets: TrainingSets) -> Terms:
+def _fused_terms(model: Model, sets: TrainingSets) -> Terms:
     labels = [_labels(sets, domain) for domain in (0, 1)]
     pairs = len(sets.unlabeled[0]) + len(sets.labeled_pairs[0])
     if not pairs:

@@ -29,7 +29,7 @@ class Likelihood:
     missed: list[Array]  # and M
 
     @classmethod
-    def of(cls, problem: Problem, mean: Array, spread: Array) -> "Likelihood":
+    def of(cls, problem: Problem, mean: Array, spread: Array) -> Likelihood:
         pairs, width = problem.pairs, len(problem.pairs.curved)
         sums, counts, noises, missed = [], [], [], []
         for labeled, (shown, guess, unseen) in zip(problem.sets, pairs.views, strict=False):

@@ -22,7 +22,7 @@ class PairMoments:
     width1: int
 
     @classmethod
-    def of(cls, bases: Sequence[Basis], pairs: Iterable[Sequence[Array]]) -> "PairMoments":
+    def of(cls, bases: Sequence[Basis], pairs: Iterable[Sequence[Array]]) -> PairMoments:
         """One pass over each (x₁, x₂) in `pairs`."""
         curved = np.concatenate([basis.curved for basis in bases])
         count, total, gram = 0, np.zeros((1, len(curved))), np.zeros((len(curved), len(curved)))
@@ -42,7 +42,7 @@ class PairMoments:
         """Where each domain's features lie."""
         return slice(0, self.width1), slice(self.width1, len(self.curved))
 
-    def only(self, keep1: bool, keep2: bool) -> "PairMoments":
+    def only(self, keep1: bool, keep2: bool) -> PairMoments:
         """The moments with the other domain's class shrunk to the constants."""
         if keep1 and keep2:
             return self

@@ -16,7 +16,7 @@ class RidgeFit:
     penalty: Array  # (...)
     errors: Array  # (..., rows): each example's squared error when it is left out
 
-    def beats(self, other: "RidgeFit") -> bool:
+    def beats(self, other: RidgeFit) -> bool:
         """Whether its error on the same examples is lower by more than one standard error."""
         gain = other.errors - self.errors
         return bool(gain.mean() > gain.std() / np.sqrt(len(gain)) + 1e-9)

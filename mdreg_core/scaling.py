@@ -19,7 +19,7 @@ class Scaler:
     spread: Array
 
     @classmethod
-    def of(cls, arrays: Sequence[Array]) -> "Scaler":
+    def of(cls, arrays: Sequence[Array]) -> Scaler:
         """The scaler of all the arrays' rows together."""
 
         def blocks() -> Iterator[Array]:
@@ -39,7 +39,7 @@ class Scaler:
         spread = size * np.sqrt(squares / count)
         return cls(mean, np.where(spread > ROUNDING * np.abs(mean), spread, 0.0))
 
-    def pooled(self) -> "Scaler":
+    def pooled(self) -> Scaler:
         """The same with one spread for all columns, which keeps their relative scale."""
         typical = np.sqrt(np.mean(self.spread**2))
         return Scaler(self.mean, np.where(self.spread > 0, typical, 0.0))

@@ -61,7 +61,7 @@ class GapFiller:
     precision: Array
 
     @classmethod
-    def of(cls, x: Array) -> "GapFiller":
+    def of(cls, x: Array) -> GapFiller:
         rows = np.flatnonzero(present(x))
         x = x[rows[seeded_rows(len(rows), SAMPLE_ROWS)]] if len(rows) else np.zeros_like(x[:1])
         gaps = np.isnan(x)

@@ -10,7 +10,7 @@ from mdreg_core import (
     worst_mse,
     worst_regret,
 )
-from mdreg_core.teaching.weights import Correlations
+from mdreg_widgets.lessons.correlations import Correlations
 
 ALL = "nonparametric"
 PARABOLA = World("curved", dependence=0.8)

@@ -5,9 +5,9 @@ import pytest
 
 from mdreg_core import Population, ThreeSigns, worst_mse
 from mdreg_widgets.figures import Line
-from mdreg_widgets.figures.adversary import KNOTS
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.lessons.adversary import LESSON
+from mdreg_widgets.lessons.adversary.figures import KNOTS
 from pages.notebook import at_task, cells, load_page, quoted, scene_at
 
 NAME = "03_adversary"

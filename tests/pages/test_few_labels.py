@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mdreg_core import Curve, World, learning_curves
-from mdreg_widgets.figures.few_labels import DEPENDENCES, LABELS
-from mdreg_widgets.lessons.few_labels import LESSON, lead
+from mdreg_widgets.lessons.few_labels.figures import DEPENDENCES, LABELS
+from mdreg_widgets.lessons.few_labels.views import LESSON, lead
 from pages.notebook import load_page, quoted
 
 NAME = "05_few_labels"

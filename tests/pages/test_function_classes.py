@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mdreg_core import CLASSES, World
-from mdreg_widgets.figures.function_classes import SURFACE_GRID
 from mdreg_widgets.lessons.function_classes import LESSON
+from mdreg_widgets.lessons.function_classes.figures import SURFACE_GRID
 from pages.notebook import at_task, load_page, quoted, scene_at
 
 NAME = "04_function_classes"

@@ -8,10 +8,10 @@ import pytest
 
 from mdreg_core import Population, World, fit, learning_curves
 from mdreg_widgets.figures import Points, to_html
-from mdreg_widgets.figures.playground import DEPENDENCES, LABELS
 from mdreg_widgets.figures.words import as_plain, number
 from mdreg_widgets.kit import Slider, Steps
 from mdreg_widgets.lessons.playground import LESSON
+from mdreg_widgets.lessons.playground.figures import DEPENDENCES, LABELS
 from pages.browser import LAPTOP
 from pages.notebook import at_task, load_page
 

@@ -30,7 +30,7 @@ class Axis:
             raise ValueError(f"The axis {self.title!r} cannot run from {self.low} to {self.high}.")
 
     @classmethod
-    def categories(cls, names: Sequence[str], title: str = "", *, downward: bool = False) -> "Axis":
+    def categories(cls, names: Sequence[str], title: str = "", *, downward: bool = False) -> Axis:
         """Names at positions 0, 1, 2, …; ``downward`` puts the first at the top of a y axis."""
         ends = (-0.5, len(names) - 0.5)
         low, high = ends[::-1] if downward else ends

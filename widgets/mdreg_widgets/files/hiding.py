@@ -10,7 +10,7 @@ from mdreg_widgets.files.problems import TableError
 
 def labeled_pairs(
     table: pd.DataFrame, target: str, domain1: Sequence[str], domain2: Sequence[str]
-) -> "pd.Series[bool]":
+) -> pd.Series[bool]:
     """Which rows have a label and both domains."""
     has1, has2 = (table[list(names)].notna().any(axis="columns") for names in (domain1, domain2))
     return table[target].notna() & has1 & has2

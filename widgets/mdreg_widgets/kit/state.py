@@ -45,7 +45,7 @@ class State:
         control = self.controls[name]
         try:
             reachable = control.parse(control.text(value)) == value
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             reachable = False
         if not reachable:
             raise ValueError(f"The control {name!r} cannot be set to {value!r}.")

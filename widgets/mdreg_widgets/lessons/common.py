@@ -4,7 +4,7 @@ Declare a control with its alias and your own default, as in ``labels1: Labels1 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, TypeVar
 
 from mdreg_core import Curve
 from mdreg_widgets.kit import Choice, Seed, Slider, Steps
@@ -48,7 +48,7 @@ PopulationClass2 = Annotated[str, Choice("Class ℬ, for domain 2", POPULATION_C
 Draw = Annotated[int, Seed()]
 
 
-def in_rounds(
+def in_rounds[Key](
     simulate: Callable[[int, int], Mapping[Key, Curve]], rounds: Sequence[int] = (10, 30, 60)
 ) -> Iterator[tuple[dict[Key, Curve], float]]:
     """The curves so far and the share of the work done, after each round of repeats.
@@ -63,7 +63,7 @@ def in_rounds(
         yield dict(curves), sum(rounds[: seed + 1]) / sum(rounds)
 
 
-class Rounds(Generic[Key]):
+class Rounds[Key]:
     """``in_rounds`` that keeps its place: each iteration starts from the best curves so far.
 
     Cache one, and a slider that the curves do not depend on will not send them back to round one.

@@ -10,11 +10,11 @@ import numpy as np
 
 from mdreg_core.digits import BOTH, ROWS, Outcome, Row
 from mdreg_widgets import theme
-from mdreg_widgets.figures.digits import Bar, Column, accuracy_bars, confusion, examples
 from mdreg_widgets.files.grid.experiment import DOMAINS, Experiment, TooFewClipsError, prepare
 from mdreg_widgets.files.grid.features import FLOOR_DB, Features, load
 from mdreg_widgets.files.grid.table import PAPER_ACCURACY
 from mdreg_widgets.kit import Panel, Scene, Seed, Steps, word
+from mdreg_widgets.lessons.digits.figures import Bar, Column, accuracy_bars, confusion, examples
 from mdreg_widgets.lessons.digits.rows import (
     BORROWED1,
     BORROWED2,

@@ -8,9 +8,9 @@ import numpy as np
 
 from mdreg_core.digits import BOTH, FUSION, TABLE_1, Outcome, Row
 from mdreg_widgets import theme
-from mdreg_widgets.figures.digits import Bar, Column, accuracy_bars, confusion, examples
 from mdreg_widgets.kit import Choice, Scene, word
 from mdreg_widgets.lessons.digits import trials
+from mdreg_widgets.lessons.digits.figures import Bar, Column, accuracy_bars, confusion, examples
 from mdreg_widgets.lessons.digits.rows import (
     BORROWED1,
     BORROWED2,

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from mdreg_core.arrays import Array
-from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.files.wording import joined
 from mdreg_widgets.kit import Scene, word
+from mdreg_widgets.lessons.playground import figures
 from mdreg_widgets.lessons.playground.setup import CurveSettings, Predictor, Setup
 from mdreg_widgets.lessons.playground.sweeps import Curves, Sweeps, at_once, sweeps
 

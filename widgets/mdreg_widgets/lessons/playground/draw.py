@@ -10,9 +10,8 @@ from mdreg_core.arrays import Array
 from mdreg_core.fitting import fit_each
 from mdreg_core.population import Additive
 from mdreg_core.sets import lone_domain
-from mdreg_core.teaching.scenarios import EQUATIONS
-from mdreg_widgets.figures import playground as figures
 from mdreg_widgets.kit import Scene, number, word
+from mdreg_widgets.lessons.playground import figures
 from mdreg_widgets.lessons.playground.setup import (
     CONSTANTS,
     IMPUTE_AS_MINIMAX,
@@ -21,6 +20,7 @@ from mdreg_widgets.lessons.playground.setup import (
     Predictor,
     Setup,
 )
+from mdreg_widgets.lessons.scenarios import EQUATIONS
 
 _MEANINGS = {
     "fusion": "Both domains have labels, and both are seen at test time",

@@ -8,10 +8,10 @@ from typing import Annotated, Any, NamedTuple
 from mdreg_core import Population, World, worst_mse, worst_regret
 from mdreg_core.arrays import Array
 from mdreg_core.sets import Inputs, lone_domain
-from mdreg_core.teaching.scenarios import scenario
 from mdreg_widgets import theme
 from mdreg_widgets.kit import Choice, Seed
 from mdreg_widgets.lessons import common
+from mdreg_widgets.lessons.scenarios import scenario
 
 MANY = 10  # features in each domain of the widest world
 CONSTANTS = ("constant", "constant")
@@ -126,7 +126,7 @@ class Setup:
     def classes_of(self, constant: bool) -> tuple[str, str]:
         return CONSTANTS if constant else self.classes
 
-    def without_sizes(self) -> "Setup":
+    def without_sizes(self) -> Setup:
         """A cache key, which keeps of each set's size only whether it is zero."""
         setup = Setup(**{item.name: getattr(self, item.name) for item in fields(Setup)})
         return replace(setup, labels1=min(self.labels1, 1), labels2=min(self.labels2, 1), pairs=1)

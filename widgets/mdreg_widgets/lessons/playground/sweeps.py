@@ -11,8 +11,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from mdreg_core import Curve, learning_curves
-from mdreg_widgets.figures.playground import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.common import Rounds
+from mdreg_widgets.lessons.playground.figures import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.playground.setup import Predictor, Setup
 
 Curves = dict[Predictor, Curve]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mdreg_core.comparison import MEAN, Comparison
-from mdreg_widgets.figures.your_data import amount
 from mdreg_widgets.files.wording import counted, joined, quoted
 from mdreg_widgets.kit import word
 from mdreg_widgets.lessons.your_data.analysis import Predictions, SetSettings
+from mdreg_widgets.lessons.your_data.figures import amount
 from mdreg_widgets.lessons.your_data.study import (
     COMPLETE,
     LABELED1,

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from mdreg_core.comparison import COMPARED
-from mdreg_widgets.figures import your_data as figures
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.kit import Lesson, Panel, Scene
-from mdreg_widgets.lessons.your_data import sentences
+from mdreg_widgets.lessons.your_data import figures, sentences
 from mdreg_widgets.lessons.your_data.analysis import (
     RECOMMENDED,
     Analysis,

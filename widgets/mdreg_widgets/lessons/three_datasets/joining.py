@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..checks import check_choice
-from ..sets import TrainingSets, UnidentifiedError
-from ..worlds import World
-from .weights import Correlations
+from mdreg_core.arrays import Array
+from mdreg_core.checks import check_choice
+from mdreg_core.sets import TrainingSets, UnidentifiedError
+from mdreg_core.worlds import World
+from mdreg_widgets.lessons.correlations import Correlations
 
 KEYS = ("y", "x1")
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mdreg_core import CLASSES, Population, World
-from mdreg_core.teaching.innovation import corrected, mse_by_classes
+from mdreg_widgets.lessons.function_classes.innovation import corrected, mse_by_classes
 
 WORLDS = [
     World("gaussian", "interacting", 0.5),

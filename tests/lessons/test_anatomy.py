@@ -5,7 +5,7 @@ import pytest
 
 from mdreg_core import Population, World, worst_mse, worst_regret
 from mdreg_core.population import HiddenWorld
-from mdreg_core.teaching.anatomy import Segment, law_of_x2, worst_mse_terms
+from mdreg_widgets.lessons.anatomy import Segment, law_of_x2, worst_mse_terms
 
 
 def test_the_three_terms_add_up_to_the_worst_case():

@@ -1,6 +1,6 @@
 import pytest
 
-from mdreg_core.teaching.scenarios import EQUATIONS, scenario
+from mdreg_widgets.lessons.scenarios import EQUATIONS, scenario
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Lesson 6: predicting from one domain by averaging the fused surface, which is Theorem 2."""
+"""The settings of each panel, and its view."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,11 +8,11 @@ import numpy as np
 
 from mdreg_core import Population, World, worst_regret
 from mdreg_core.arrays import Function
-from mdreg_core.teaching.anatomy import Segment, law_of_x2
 from mdreg_core.worlds import Predictor
-from mdreg_widgets.figures import regret as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
+from mdreg_widgets.lessons.anatomy import Segment, law_of_x2
 from mdreg_widgets.lessons.common import POPULATION_CLASSES
+from mdreg_widgets.lessons.regret import figures
 
 # The shape of the pairs and the target, as mdreg_core names them.
 _WORLDS = {

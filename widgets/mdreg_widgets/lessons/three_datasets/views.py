@@ -1,4 +1,4 @@
-"""Lesson 1: the three sets, why they cannot be joined, and what one labeled set can tell."""
+"""The settings of each panel, and its view."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Curve, Population, World
-from mdreg_core.teaching.joining import correlations, join
-from mdreg_core.teaching.one_set import fit_one_set, one_set_curve
 from mdreg_core.worlds import Predictor
-from mdreg_widgets.figures import three_datasets as figures
 from mdreg_widgets.figures.common import MAX_POINTS
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Steps, Toggle, number, word
 from mdreg_widgets.lessons import common
+from mdreg_widgets.lessons.three_datasets import figures
+from mdreg_widgets.lessons.three_datasets.joining import correlations, join
+from mdreg_widgets.lessons.three_datasets.one_set import fit_one_set, one_set_curve
 
 _JOINS = {"y": "The nearest y in labeled set 2", "x1": "The nearest x₁ among the pairs"}
 _DEPENDENCES = np.linspace(-1.0, 1.0, 41)
@@ -74,7 +74,10 @@ def sets_view(settings: Sets) -> Scene:
         outlook = "No row holds a label, so there is nothing to fit: the pairs never mention Y."
     thinned = f" A plot shows {MAX_POINTS} rows at most." if max(counts) > MAX_POINTS else ""
     return Scene(
-        [figures.table_with_gaps(tables), *map(figures.set_scatter, figures.BLOCKS, tables)],
+        [
+            figures.table_with_gaps(tables),
+            *map(figures.set_scatter, figures.BLOCKS, tables, strict=True),
+        ],
         f"None of these {sum(counts):,} rows is complete. {outlook}{thinned}",
         numbers={"best": best, "tables": tables},
     )

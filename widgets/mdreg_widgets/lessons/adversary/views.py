@@ -1,4 +1,4 @@
-"""Lesson 3: the worlds that the three data sets cannot tell apart, and Theorem 1."""
+"""The settings of each panel, and its view."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,9 +8,9 @@ import numpy as np
 
 from mdreg_core import Population, ThreeSigns, World, worst_mse
 from mdreg_core.arrays import Array
-from mdreg_core.teaching.anatomy import worst_mse_terms
-from mdreg_widgets.figures import adversary as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, Toggle, number, word
+from mdreg_widgets.lessons.adversary import figures
+from mdreg_widgets.lessons.anatomy import worst_mse_terms
 
 _VISIBLE = 5e-4  # the smallest difference that three decimals show
 

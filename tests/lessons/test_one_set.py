@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mdreg_core import Population, World
-from mdreg_core.teaching.one_set import fit_one_set, one_set_curve
+from mdreg_widgets.lessons.three_datasets.one_set import fit_one_set, one_set_curve
 
 WORLD = World(target="wavy")
 

@@ -1,4 +1,4 @@
-"""Lesson 7: what the pairs are worth when labels or inputs are missing."""
+"""The settings of each panel, and its view."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,11 +8,11 @@ import numpy as np
 
 from mdreg_core import Population, World
 from mdreg_core.sets import Inputs
-from mdreg_core.teaching.scenarios import EQUATIONS, scenario
-from mdreg_core.teaching.weights import Correlations, feasible_dependence
-from mdreg_widgets.figures import missing_labels as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
 from mdreg_widgets.lessons.common import CLASSES
+from mdreg_widgets.lessons.correlations import Correlations, feasible_dependence
+from mdreg_widgets.lessons.missing_labels import figures
+from mdreg_widgets.lessons.scenarios import EQUATIONS, scenario
 
 _LABELED = {"both": (1, 1), "x1": (1, 0), "x2": (0, 1)}
 _WORLDS = {

@@ -1,4 +1,4 @@
-"""Lesson 2: the weights that fuse two predictions, from three correlations."""
+"""The settings of each panel, and its view."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,10 +6,10 @@ from typing import Annotated
 
 import numpy as np
 
-from mdreg_core.teaching.weights import Correlations, feasible_dependence
-from mdreg_widgets.figures import fusion as figures
 from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.kit import Lesson, Panel, Scene, Slider, number, word
+from mdreg_widgets.lessons.correlations import Correlations, feasible_dependence
+from mdreg_widgets.lessons.fusion import figures
 
 _METHODS = ("domain1", "domain2", "average", "sum", "minimax")
 

@@ -1,6 +1,6 @@
 """The name of a setting, from the sets that have labels and the inputs at test time."""
 
-from ..sets import Inputs, lone_domain
+from mdreg_core.sets import Inputs, lone_domain
 
 # The equation of the paper that gives each scenario's minimax predictor.
 EQUATIONS = {

@@ -1,4 +1,4 @@
-"""Lesson 4: the innovation of domain 2, the choice of both classes, and what no classes reach."""
+"""The settings of each panel, and its view."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,10 +7,10 @@ from typing import Annotated
 from mdreg_core import Population, World
 from mdreg_core.arrays import Array
 from mdreg_core.population import HiddenWorld
-from mdreg_core.teaching.innovation import NEGLIGIBLE, corrected, mse_by_classes
-from mdreg_widgets.figures import function_classes as figures
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
 from mdreg_widgets.lessons import common
+from mdreg_widgets.lessons.function_classes import figures
+from mdreg_widgets.lessons.function_classes.innovation import NEGLIGIBLE, corrected, mse_by_classes
 
 _SUBTRACTED = {"prediction": "Its prediction from X₁", "phi": "φ*(X₁), as the paper words it"}
 _PAIRS_SHOWN = 80

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mdreg_core import TrainingSets, UnidentifiedError, World
-from mdreg_core.teaching.joining import correlations, join
+from mdreg_widgets.lessons.three_datasets.joining import correlations, join
 
 
 @pytest.mark.parametrize("on", ["y", "x1"])

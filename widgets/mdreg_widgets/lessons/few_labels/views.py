@@ -1,4 +1,4 @@
-"""Lesson 5: equation (8) with estimated moments, against its regularised and naive rivals."""
+"""The settings of each panel, and its view."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Curve, Population, World, learning_curves
-from mdreg_widgets.figures import few_labels as figures
 from mdreg_widgets.figures.axes import Floats
-from mdreg_widgets.figures.few_labels import DEPENDENCES, FEATURES, LABELS, PAIRS
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, Steps, number, word
 from mdreg_widgets.lessons.common import Draw, Rounds
+from mdreg_widgets.lessons.few_labels import figures
+from mdreg_widgets.lessons.few_labels.figures import DEPENDENCES, FEATURES, LABELS, PAIRS
 
 _READINGS = ("plug-in", "plug-in-ls")
 _RIVALS = ("average", "weighted-average", "sum", "domain1")

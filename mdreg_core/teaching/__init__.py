@@ -1,1 +1,0 @@
-"""Small computations that single lessons show. Fitting a model needs none of them."""
