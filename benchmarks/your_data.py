@@ -20,7 +20,7 @@ import pandas as pd
 import psutil
 
 from mdreg_core import TrainingSets, fit
-from mdreg_core.comparison import COMPARED, compare
+from mdreg_core.evaluation.comparison import COMPARED, compare
 from mdreg_widgets.files import read_table
 from mdreg_widgets.files.roles import Roles
 from mdreg_widgets.lessons.your_data.study import Study

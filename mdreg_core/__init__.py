@@ -4,17 +4,17 @@ The estimators are those of T. Michaeli, Y. C. Eldar and G. Sapiro, "Semi-superv
 regression with distinct training sets". Equation and theorem numbers refer to that paper.
 """
 
-from .adversary import worst_mse, worst_regret
-from .classes import CLASSES
-from .experiments import Curve, dependence_curves, learning_curves
-from .fitting import fit
-from .holdout import Estimate
-from .methods import METHODS
-from .model import Model
-from .population import Population
-from .pretrained import fuse
-from .sets import TrainingSets, UnidentifiedError
-from .worlds import ThreeSigns, World
+from mdreg_core.classes import CLASSES
+from mdreg_core.evaluation.holdout import Estimate
+from mdreg_core.few_labels.pretrained import fuse
+from mdreg_core.fitting import fit
+from mdreg_core.methods import METHODS
+from mdreg_core.model import Model
+from mdreg_core.population.adversary import worst_mse, worst_regret
+from mdreg_core.population.exact import Population
+from mdreg_core.population.sweeps import Curve, dependence_curves, learning_curves
+from mdreg_core.population.worlds import ThreeSigns, World
+from mdreg_core.sets import TrainingSets, UnidentifiedError
 
 __all__ = [
     "CLASSES",

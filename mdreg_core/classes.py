@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from .arrays import Array, Function, row_blocks, seeded_rows
-from .checks import as_matrix, check_choice, check_same
-from .curves import Bumps, Polynomials, Splines
-from .scaling import Scaler
+from mdreg_core.numerics.arrays import Array, Function, row_blocks, seeded_rows
+from mdreg_core.numerics.checks import as_matrix, check_choice, check_same
+from mdreg_core.numerics.columns import Bumps, Polynomials, Splines
+from mdreg_core.numerics.scaling import Scaler
 
 MAX_COLUMNS = 2_000
 SAMPLE_ROWS = 5_000

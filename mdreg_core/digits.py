@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Array
-from .classes import ClassSpec
-from .fitting import fit
-from .sets import TrainingSets
+from mdreg_core.classes import ClassSpec
+from mdreg_core.fitting import fit
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.sets import TrainingSets
 
 Integers = NDArray[np.integer[Any]]
 

@@ -5,15 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Array, seeded_rows
-from .checks import check_choice
-from .classes import Basis, ClassSpec, check_class, custom_basis, make_basis
-from .methods import METHODS, method_from_one_domain
-from .model import Model
-from .moments import Labeled, PairMoments, Problem, Solution, features
-from .scaling import Scaler
-from .selection import choose_basis
-from .sets import TrainingSets, UnidentifiedError
+from mdreg_core.classes import Basis, ClassSpec, check_class, custom_basis, make_basis
+from mdreg_core.few_labels.selection import choose_basis
+from mdreg_core.methods import METHODS, method_from_one_domain
+from mdreg_core.model import Model
+from mdreg_core.moments import Labeled, PairMoments, Problem, Solution, features
+from mdreg_core.numerics.arrays import Array, seeded_rows
+from mdreg_core.numerics.checks import check_choice
+from mdreg_core.numerics.scaling import Scaler
+from mdreg_core.sets import TrainingSets, UnidentifiedError
 
 # A model keeps a copy of this many pairs at most, to learn curves for one-domain prediction.
 KEPT_PAIRS = 10_000

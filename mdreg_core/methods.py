@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .moments import Problem, Solution
-from .projection import plug_in, plug_in_least_squares
-from .shrinkage import posterior_mean
+from mdreg_core.few_labels.posterior import posterior_mean
+from mdreg_core.moments import Problem, Solution
+from mdreg_core.theorem1 import plug_in, plug_in_least_squares
 
 
 @dataclass(frozen=True)

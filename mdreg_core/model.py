@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, solve_gram
-from .checks import as_matrix, check_same
-from .classes import Basis
-from .holdout import Estimate, mse_terms
-from .methods import METHODS
-from .moments import PairMoments, Solution, features
-from .sets import Inputs, TrainingSets
-from .single_domain import FullMoments, Regression, conditional_mean
+from mdreg_core.classes import Basis
+from mdreg_core.evaluation.holdout import Estimate, mse_terms
+from mdreg_core.methods import METHODS
+from mdreg_core.moments import PairMoments, Solution, features
+from mdreg_core.numerics.arrays import Array, solve_gram
+from mdreg_core.numerics.checks import as_matrix, check_same
+from mdreg_core.sets import Inputs, TrainingSets
+from mdreg_core.theorem2 import FullMoments, Regression, conditional_mean
 
 
 @dataclass(frozen=True, eq=False)

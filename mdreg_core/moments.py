@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, inverse_root, row_blocks
-from .classes import Basis
-from .ridge import RidgeFit, ridge
+from mdreg_core.classes import Basis
+from mdreg_core.numerics.arrays import Array, inverse_root, row_blocks
+from mdreg_core.numerics.ridge import RidgeFit, ridge
 
 
 @dataclass(frozen=True)

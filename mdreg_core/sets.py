@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array
-from .checks import as_matrix, check_choice, check_same
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.numerics.checks import as_matrix, check_choice, check_same
 
 Inputs = Literal["both", "x1", "x2"]
 Given = Sequence[ArrayLike] | None

@@ -9,13 +9,13 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..arrays import Array
-from ..checks import check_same
-from ..classes import ClassSpec
-from ..fitting import fit
-from ..sets import TrainingSets, UnidentifiedError
-from ..table import GapFiller, predict_rows, split_table
-from .gaps import Columns, as_cells, domain1_mask, missing
+from mdreg_core.classes import ClassSpec
+from mdreg_core.estimators.gaps import Columns, as_cells, domain1_mask, missing
+from mdreg_core.fitting import fit
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.numerics.checks import check_same
+from mdreg_core.sets import TrainingSets, UnidentifiedError
+from mdreg_core.tables.rows import GapFiller, predict_rows, split_table
 
 FOLD_ADVICE = (
     "If these rows are a cross-validation fold, pass cv=SetKFold() from mdreg_core.estimators, "

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import BaseCrossValidator
 
-from ..checks import check_count, check_same
-from ..table import deal_folds
-from .gaps import missing
+from mdreg_core.estimators.gaps import missing
+from mdreg_core.numerics.checks import check_count, check_same
+from mdreg_core.tables.rows import deal_folds
 
 
 class SetKFold(BaseCrossValidator):  # type: ignore[misc]

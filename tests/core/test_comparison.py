@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import ks_2samp
 
 from mdreg_core import TrainingSets, fit
-from mdreg_core.comparison import COMPARED, MEAN, Comparison, compare, find_shifts
-from mdreg_core.holdout import Terms
+from mdreg_core.evaluation.comparison import COMPARED, MEAN, Comparison, compare, find_shifts
+from mdreg_core.evaluation.holdout import Terms
 
 
 def draw(rng, rows):

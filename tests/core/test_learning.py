@@ -13,7 +13,7 @@ from mdreg_core import (
     fuse,
     learning_curves,
 )
-from mdreg_core.worlds import PAIRS
+from mdreg_core.population.worlds import PAIRS
 
 
 @pytest.mark.parametrize("pairs", PAIRS)

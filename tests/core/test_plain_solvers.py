@@ -9,9 +9,9 @@ from sklearn.linear_model import RidgeCV
 
 from mdreg_core import Population, TrainingSets, World, fit, worst_mse, worst_regret
 from mdreg_core.classes import make_basis
-from mdreg_core.curves import b_splines
-from mdreg_core.grids import Grid
-from mdreg_core.ridge import PENALTIES, ridge
+from mdreg_core.numerics.columns import b_splines
+from mdreg_core.numerics.ridge import PENALTIES, ridge
+from mdreg_core.population.grids import Grid
 
 DEGREES = {"constant": 0, "linear": 1, "quadratic": 2, "nonparametric": 4}
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mdreg_core import Population, World, worst_mse, worst_regret
-from mdreg_core.population import HiddenWorld
+from mdreg_core.population.exact import HiddenWorld
 from mdreg_widgets.lessons.anatomy import Segment, law_of_x2, worst_mse_terms
 
 

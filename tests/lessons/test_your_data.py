@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes
 
-from mdreg_core.comparison import MEAN, Comparison
-from mdreg_core.holdout import Terms
+from mdreg_core.evaluation.comparison import MEAN, Comparison
+from mdreg_core.evaluation.holdout import Terms
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.files.roles import Roles
 from mdreg_widgets.kit.export import export

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mdreg_core.arrays import row_blocks
+from mdreg_core.numerics.arrays import row_blocks
 from mdreg_widgets.figures.to_csv import spreadsheet_text
 
 

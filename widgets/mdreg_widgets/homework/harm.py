@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mdreg_core import Population, World
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 from mdreg_widgets.figures.words import number
 from mdreg_widgets.homework.marking import Case, Mistake
 

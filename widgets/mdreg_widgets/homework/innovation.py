@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 from mdreg_widgets.homework.marking import Case, compare
 from mdreg_widgets.homework.planting import exact_sample, joined_rows_hint
 

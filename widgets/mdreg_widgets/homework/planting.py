@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 
 
 def exact_sample(rng: np.random.Generator, rows: int, mean: Array, covariance: Array) -> Array:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 from mdreg_widgets.homework.marking import Case, Mistake
 
 _LEAST_CHANGE = 0.1

@@ -6,9 +6,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mdreg_core.arrays import Array, Function
-from mdreg_core.population import HiddenWorld, Population
-from mdreg_core.worlds import PAIRS, Predictor, World
+from mdreg_core.numerics.arrays import Array, Function
+from mdreg_core.population.exact import HiddenWorld, Population
+from mdreg_core.population.worlds import PAIRS, Predictor, World
 
 
 def worst_mse_terms(population: Population, predictor: Predictor) -> tuple[float, float, float]:

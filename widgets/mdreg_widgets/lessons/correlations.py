@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdreg_core.arrays import Array, solve_gram
 from mdreg_core.methods import METHODS, Naive
+from mdreg_core.numerics.arrays import Array, solve_gram
 
 
 def feasible_dependence(r1: float, r2: float) -> tuple[float, float]:

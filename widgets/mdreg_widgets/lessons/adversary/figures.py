@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from mdreg_core.worlds import Predictor
+from mdreg_core.population.worlds import Predictor
 from mdreg_widgets import theme
 from mdreg_widgets.figures import (
     Axis,

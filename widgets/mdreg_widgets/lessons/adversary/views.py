@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Population, ThreeSigns, World, worst_mse
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, Toggle, number, word
 from mdreg_widgets.lessons.adversary import figures
 from mdreg_widgets.lessons.anatomy import worst_mse_terms

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdreg_core.arrays import Array, Function
 from mdreg_core.classes import CLASSES
-from mdreg_core.population import Population
-from mdreg_core.worlds import World
+from mdreg_core.numerics.arrays import Array, Function
+from mdreg_core.population.exact import Population
+from mdreg_core.population.worlds import World
 
 # A feature of variance 1 whose innovation has less variance than this has none: it is rounding.
 NEGLIGIBLE = 1e-10

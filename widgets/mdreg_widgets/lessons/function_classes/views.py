@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Annotated
 
 from mdreg_core import Population, World
-from mdreg_core.arrays import Array
-from mdreg_core.population import HiddenWorld
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.population.exact import HiddenWorld
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
 from mdreg_widgets.lessons import common
 from mdreg_widgets.lessons.function_classes import figures

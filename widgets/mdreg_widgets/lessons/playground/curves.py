@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 from mdreg_widgets.files.wording import joined
 from mdreg_widgets.kit import Scene, word
 from mdreg_widgets.lessons.playground import figures

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from mdreg_core import Model, fit
-from mdreg_core.arrays import Array
 from mdreg_core.fitting import fit_each
-from mdreg_core.population import Additive
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.population.exact import Additive
 from mdreg_core.sets import lone_domain
 from mdreg_widgets.kit import Scene, number, word
 from mdreg_widgets.lessons.playground import figures

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from mdreg_core import Population, World, worst_mse, worst_regret
-from mdreg_core.arrays import Array
+from mdreg_core.numerics.arrays import Array
 from mdreg_core.sets import Inputs, lone_domain
 from mdreg_widgets import theme
 from mdreg_widgets.kit import Choice, Seed

@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mdreg_core.arrays import Function
-from mdreg_core.worlds import Predictor
+from mdreg_core.numerics.arrays import Function
+from mdreg_core.population.worlds import Predictor
 from mdreg_widgets.figures import (
     Axis,
     Band,

@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Population, World, worst_regret
-from mdreg_core.arrays import Function
-from mdreg_core.worlds import Predictor
+from mdreg_core.numerics.arrays import Function
+from mdreg_core.population.worlds import Predictor
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, number, word
 from mdreg_widgets.lessons.anatomy import Segment, law_of_x2
 from mdreg_widgets.lessons.common import POPULATION_CLASSES

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mdreg_core.arrays import Array
-from mdreg_core.checks import check_choice
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.numerics.checks import check_choice
+from mdreg_core.population.worlds import World
 from mdreg_core.sets import TrainingSets, UnidentifiedError
-from mdreg_core.worlds import World
 from mdreg_widgets.lessons.correlations import Correlations
 
 KEYS = ("y", "x1")

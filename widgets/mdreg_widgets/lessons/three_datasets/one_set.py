@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdreg_core.arrays import Array, Function, solve_gram
-from mdreg_core.checks import check_count
-from mdreg_core.experiments import Curve
 from mdreg_core.moments import Solution, features
-from mdreg_core.population import Population
-from mdreg_core.ridge import ridge
-from mdreg_core.worlds import World
+from mdreg_core.numerics.arrays import Array, Function, solve_gram
+from mdreg_core.numerics.checks import check_count
+from mdreg_core.numerics.ridge import ridge
+from mdreg_core.population.exact import Population
+from mdreg_core.population.sweeps import Curve
+from mdreg_core.population.worlds import World
 
 
 def fit_one_set(world: World, class1: str, x: Array, y: Array, penalised: bool = False) -> Function:

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_core import Curve, Population, World
-from mdreg_core.worlds import Predictor
+from mdreg_core.population.worlds import Predictor
 from mdreg_widgets.figures.common import MAX_POINTS
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Steps, Toggle, number, word
 from mdreg_widgets.lessons import common

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mdreg_core.comparison import COMPARED, Comparison, compare
+from mdreg_core.evaluation.comparison import COMPARED, Comparison, compare
 from mdreg_widgets import theme
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.wording import counted, quoted

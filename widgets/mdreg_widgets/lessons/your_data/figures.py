@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdreg_core import Estimate
-from mdreg_core.arrays import Array, seeded_rows
-from mdreg_core.comparison import MEAN, Comparison
+from mdreg_core.evaluation.comparison import MEAN, Comparison
+from mdreg_core.numerics.arrays import Array, seeded_rows
 from mdreg_widgets import theme
 from mdreg_widgets.figures import Axis, Bars, Figure, Heatmap, Line, Mark, Points, Rule, Table, Text
 from mdreg_widgets.figures.words import number

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mdreg_core.comparison import MEAN, Comparison
+from mdreg_core.evaluation.comparison import MEAN, Comparison
 from mdreg_widgets.files.wording import counted, joined, quoted
 from mdreg_widgets.kit import word
 from mdreg_widgets.lessons.your_data.analysis import Predictions, SetSettings

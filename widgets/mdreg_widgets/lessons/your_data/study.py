@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mdreg_core import TrainingSets, fit
-from mdreg_core.arrays import Array
-from mdreg_core.comparison import Shift, find_shifts
-from mdreg_core.table import GapFiller, deal_folds, predict_rows, present, split_table
+from mdreg_core.evaluation.comparison import Shift, find_shifts
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.tables.rows import GapFiller, deal_folds, predict_rows, present, split_table
 from mdreg_widgets.files.features import MAX_CATEGORIES, encode
 from mdreg_widgets.files.hiding import hide_cells
 from mdreg_widgets.files.problems import MAX_CELLS, TableError

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from mdreg_core.comparison import COMPARED
+from mdreg_core.evaluation.comparison import COMPARED
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.kit import Lesson, Panel, Scene
 from mdreg_widgets.lessons.your_data import figures, sentences

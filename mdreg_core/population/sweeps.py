@@ -6,16 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from .arrays import Array
-from .checks import check_choice, check_count
-from .classes import CLASSES, Basis
-from .fitting import KEPT_PAIRS, solver
-from .methods import METHODS, method_from_one_domain
-from .model import Model
-from .moments import Labeled, PairMoments, Solution, features
-from .population import Population
-from .sets import Inputs, lone_domain
-from .worlds import MAX_DRAWS, World
+from mdreg_core.classes import CLASSES, Basis
+from mdreg_core.fitting import KEPT_PAIRS, solver
+from mdreg_core.methods import METHODS, method_from_one_domain
+from mdreg_core.model import Model
+from mdreg_core.moments import Labeled, PairMoments, Solution, features
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.numerics.checks import check_choice, check_count
+from mdreg_core.population.exact import Population
+from mdreg_core.population.worlds import MAX_DRAWS, World
+from mdreg_core.sets import Inputs, lone_domain
 
 
 @dataclass(frozen=True)

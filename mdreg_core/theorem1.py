@@ -8,8 +8,8 @@ labeled pair.
 
 import numpy as np
 
-from .arrays import Array, solve_gram
-from .moments import Problem, Solution
+from mdreg_core.moments import Problem, Solution
+from mdreg_core.numerics.arrays import Array, solve_gram
 
 
 def plug_in(problem: Problem) -> Solution:

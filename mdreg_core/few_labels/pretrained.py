@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, solve_gram
-from .checks import as_matrix, check_same
+from mdreg_core.numerics.arrays import Array, solve_gram
+from mdreg_core.numerics.checks import as_matrix, check_same
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from .arrays import Array, Function
-from .checks import check_choice, check_count
-from .classes import SAMPLE_ROWS, Basis, check_class, make_basis
-from .grids import GaussianCloud, Grid
-from .sets import TrainingSets
+from mdreg_core.classes import SAMPLE_ROWS, Basis, check_class, make_basis
+from mdreg_core.numerics.arrays import Array, Function
+from mdreg_core.numerics.checks import check_choice, check_count
+from mdreg_core.population.grids import GaussianCloud, Grid
+from mdreg_core.sets import TrainingSets
 
 Predictor = Callable[[Array, Array], Array]
 MAX_FEATURES = 100

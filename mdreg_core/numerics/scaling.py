@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, reciprocal, row_blocks
+from mdreg_core.numerics.arrays import Array, reciprocal, row_blocks
 
 # A spread this small beside a column's magnitude is rounding, not information.
 ROUNDING = 8 * np.finfo(float).eps

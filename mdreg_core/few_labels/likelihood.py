@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, softmax, total
-from .moments import Labeled, PairMoments, Problem
+from mdreg_core.moments import Labeled, PairMoments, Problem
+from mdreg_core.numerics.arrays import Array, softmax, total
 
 # Candidate ratios of signal to noise within one set.
 SIGNAL_TO_NOISE = np.array([0.03, 0.1, 0.3, 1, 3, 10, 30, 300, 1e5])

@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Array
-from .classes import ClassSpec
-from .fitting import fit_each
-from .holdout import Estimate, Terms, mse_terms
-from .sets import TrainingSets
+from mdreg_core.classes import ClassSpec
+from mdreg_core.evaluation.holdout import Estimate, Terms, mse_terms
+from mdreg_core.fitting import fit_each
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.sets import TrainingSets
 
 COMPARED = ("minimax", "plug-in", "average", "weighted-average", "sum", "domain1", "domain2")
 MEAN = "mean"  # the yardstick: always predict the mean of the labels

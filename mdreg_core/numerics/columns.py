@@ -9,8 +9,8 @@ from math import comb
 
 import numpy as np
 
-from .arrays import Array, reciprocal, seeded_rows, spectrum
-from .scaling import Scaler
+from mdreg_core.numerics.arrays import Array, reciprocal, seeded_rows, spectrum
+from mdreg_core.numerics.scaling import Scaler
 
 
 class Polynomials:

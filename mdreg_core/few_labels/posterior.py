@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, reciprocal, softmax, total
-from .likelihood import Likelihood
-from .moments import PairMoments, Problem, Solution
+from mdreg_core.few_labels.likelihood import Likelihood
+from mdreg_core.moments import PairMoments, Problem, Solution
+from mdreg_core.numerics.arrays import Array, reciprocal, softmax, total
 
 # The prior's E‖ρ‖² / Var Y. The last allows a signal in the difference of near-duplicate columns.
 SCALES = np.array([0.03, 0.1, 0.35, 1.3, 5, 1e4])

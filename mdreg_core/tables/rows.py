@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Array, row_blocks, seeded_rows
-from .classes import SAMPLE_ROWS
-from .model import Model
-from .scaling import Scaler
-from .sets import TrainingSets
+from mdreg_core.classes import SAMPLE_ROWS
+from mdreg_core.model import Model
+from mdreg_core.numerics.arrays import Array, row_blocks, seeded_rows
+from mdreg_core.numerics.scaling import Scaler
+from mdreg_core.sets import TrainingSets
 
 
 def present(x: Array) -> NDArray[np.bool_]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, row_blocks
+from mdreg_core.numerics.arrays import Array, row_blocks
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:

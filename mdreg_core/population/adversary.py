@@ -8,11 +8,11 @@ from typing import cast
 
 import numpy as np
 
-from .arrays import Array, Function, reciprocal
-from .grids import Space
-from .population import Additive, HiddenWorld, Population
-from .sets import Inputs, lone_domain
-from .worlds import Predictor
+from mdreg_core.numerics.arrays import Array, Function, reciprocal
+from mdreg_core.population.exact import Additive, HiddenWorld, Population
+from mdreg_core.population.grids import Space
+from mdreg_core.population.worlds import Predictor
+from mdreg_core.sets import Inputs, lone_domain
 
 NEGLIGIBLE = 1e-7
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, Function, inverse_root
-from .checks import check_choice
-from .classes import CLASSES
-from .grids import Space
-from .methods import METHODS, Naive, method_from_one_domain
-from .sets import Inputs, lone_domain
-from .worlds import Predictor, ThreeSigns, World
+from mdreg_core.classes import CLASSES
+from mdreg_core.methods import METHODS, Naive, method_from_one_domain
+from mdreg_core.numerics.arrays import Array, Function, inverse_root
+from mdreg_core.numerics.checks import check_choice
+from mdreg_core.population.grids import Space
+from mdreg_core.population.worlds import Predictor, ThreeSigns, World
+from mdreg_core.sets import Inputs, lone_domain
 
 MAX_GRID_VALUES = 2_000
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, solve_gram
-from .classes import MAX_COLUMNS, Basis, class_size, make_basis
-from .ridge import ridge
-from .scaling import Scaler
+from mdreg_core.classes import MAX_COLUMNS, Basis, class_size, make_basis
+from mdreg_core.numerics.arrays import Array, solve_gram
+from mdreg_core.numerics.ridge import ridge
+from mdreg_core.numerics.scaling import Scaler
 
 # Beyond this many raw features, curves are sought in a transformer's output instead.
 MAX_RAW_FEATURES = 100

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Array, Function, inverse_root
+from mdreg_core.numerics.arrays import Array, Function, inverse_root
 
 REACH = 7.0  # standard deviations
 

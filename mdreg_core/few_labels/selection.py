@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .arrays import Array, seeded_rows
-from .classes import SAMPLE_ROWS, Basis, class_size, make_basis
-from .ridge import ridge
+from mdreg_core.classes import SAMPLE_ROWS, Basis, class_size, make_basis
+from mdreg_core.numerics.arrays import Array, seeded_rows
+from mdreg_core.numerics.ridge import ridge
 
 CANDIDATES = ("quadratic", "spline", "nonparametric")
 MAX_CANDIDATE_COLUMNS = 400

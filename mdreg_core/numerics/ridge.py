@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, reciprocal, spectrum
+from mdreg_core.numerics.arrays import Array, reciprocal, spectrum
 
 PENALTIES = np.logspace(6, -4, 21)
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .arrays import Array
-from .checks import check_same
-from .sets import Inputs, TrainingSets, UnidentifiedError, lone_domain
+from mdreg_core.numerics.arrays import Array
+from mdreg_core.numerics.checks import check_same
+from mdreg_core.sets import Inputs, TrainingSets, UnidentifiedError, lone_domain
 
 if TYPE_CHECKING:
-    from .model import Model
+    from mdreg_core.model import Model
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Losses without complete rows, and comparisons of methods."""

@@ -1,0 +1,1 @@
+"""The project's own estimator, for moments that come from few labels."""

@@ -1,0 +1,1 @@
+"""Array helpers, input checks, ridge regression and curved columns. None is from the paper."""

@@ -1,0 +1,1 @@
+"""Worlds whose law is known: exact risks, the adversary, and Monte Carlo sweeps."""

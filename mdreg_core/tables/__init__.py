@@ -1,0 +1,1 @@
+"""One table with gaps, seen as sets. It needs numpy alone."""
