@@ -3,12 +3,10 @@
 Axes, text and images are HTML because the browser lays them out far faster than plotly does.
 """
 
-import base64
-import io
 from html import escape
 
 from mdreg_widgets import theme
-from mdreg_widgets.figures import to_plotly, to_svg
+from mdreg_widgets.figures import png, to_plotly, to_svg
 from mdreg_widgets.figures.axes import Axis
 from mdreg_widgets.figures.drawing import draw
 from mdreg_widgets.figures.marks import Basis, Figure, Table
@@ -152,12 +150,8 @@ def _label(label: Label) -> str:
 
 
 def _image(raster: Raster) -> str:
-    from PIL import Image
-
-    png = io.BytesIO()
-    Image.fromarray(raster.rgba).save(png, "png", compress_level=1)
     return (
-        f'<img alt="" src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}" '
+        f'<img alt="" src="{png.data_url(raster.rgba)}" '
         f'decoding="sync" style="left:{raster.left:.2%};top:{1 - raster.top:.2%};'
         f"width:{raster.right - raster.left:.2%};height:{raster.top - raster.bottom:.2%};"
         f'image-rendering:{"auto" if raster.smooth else "pixelated"}">'

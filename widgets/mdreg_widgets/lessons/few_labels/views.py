@@ -44,7 +44,16 @@ def _simulate(
 ) -> dict[str, Curve]:
     """``draw`` is the reader's seed and the round."""
     sizes, seed = [(count, count) for count in labels], draw[0] * len(_ROUNDS) + draw[1]
-    return learning_curves(world, sizes, methods, pairs=pairs, repeats=repeats, seed=seed)
+    return learning_curves(
+        world,
+        sizes,
+        methods,
+        class1="linear",
+        class2="linear",
+        pairs=pairs,
+        repeats=repeats,
+        seed=seed,
+    )
 
 
 def _world(r: float, features: int, signal: str = "shared") -> World:
