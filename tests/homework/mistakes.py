@@ -11,6 +11,8 @@ WEIGHTS = "return -r, 1.0"
 
 OWN_BLOCKS = "(np.equal.outer(*2 * [np.arange(len(gram)) < x1.shape[1]]) * gram)"
 OWN_FITS = f"np.linalg.pinv({OWN_BLOCKS}) @ np.concatenate(cross)"
+STITCH_1 = "gram[: x1.shape[1], : x1.shape[1]] = np.cov(x1.T)"
+STITCH_2 = "gram[x1.shape[1] :, x1.shape[1] :] = np.cov(np.vstack([x2, u2]).T)"
 MAIN_EFFECTS = "(law * h).sum(1)[:, None] / law.sum(1)[:, None] + (law * h).sum(0) / law.sum(0)"
 PLAIN_EFFECTS = "h.mean(1)[:, None] + h.mean(0) - h.mean()"
 
@@ -27,6 +29,8 @@ MISTAKES = [
     (1, "np.hstack([u1, u2])", "np.hstack([x1, x2])", "rows cannot be matched"),
     (1, "@ weights", "@ weights[:, None]", "spare axis"),
     (1, "np.concatenate(cross)", "np.concatenate(cross[::-1])", "X₁ comes first"),
+    (1, "    cross = ", f"    {STITCH_1}\n    cross = ", "stitched"),
+    (1, "    cross = ", f"    {STITCH_2}\n    cross = ", "stitched"),
     (2, TWIN, "p", "one direction free"),
     (2, TWIN, "p + 0.05 * parity", "too long"),
     (2, TWIN, "p + 0.001 * parity", "longer step"),

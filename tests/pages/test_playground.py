@@ -127,7 +127,7 @@ def test_the_note_on_imputing_is_true():
     scene = DRAW.scene(shape="curved", r=0.8, inputs="x1")
     assert "As ℬ is linear, imputing gives ξ* itself" in scene.summary
     world = World("curved", dependence=0.8)
-    imputed = fit(world.sample(50, 50, 500), "impute").predict
+    imputed = fit(world.sample(50, 50, 500), "impute", "linear", "linear").predict
     assert scene.numbers["impute"]["mse"] == pytest.approx(Population(world).mse(imputed, "x1"))
 
 

@@ -3,7 +3,6 @@
 A slider restarts only the parts that depend on it, so the other curves hold still under a drag.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -11,9 +10,9 @@ from functools import lru_cache, partial
 import numpy as np
 
 from mdreg_core import Curve, learning_curves
-from mdreg_widgets.lessons.common import Rounds
 from mdreg_widgets.lessons.playground.figures import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.playground.setup import Predictor, Setup
+from mdreg_widgets.lessons.rounds import Rounds, together
 
 Curves = dict[Predictor, Curve]
 _Sizes = tuple[tuple[int, int], ...]
@@ -26,7 +25,6 @@ _REPEATS = {
     (False, False): (2, 4, 6),
     (False, True): (2, 2, 2),
 }
-_STEP_SECONDS = 0.12  # of processor time, after which the page gets its turn
 
 
 @dataclass(frozen=True)
@@ -54,19 +52,11 @@ def sweeps(setup: Setup) -> Iterator[Sweeps]:
         (setup, _in_proportion(setup.labels)),
         *((replace(setup, r=r), (setup.labels,)) for r in DEPENDENCES),
     ]
-    runs = [_refinements(*part) for part in parts]
-    curves: list[Curves] = [{} for _ in parts]
-    progress = np.zeros(len(parts))
-    began, opened = time.process_time(), False
-    while progress.min() < 1:
-        part = int(progress.argmin())
-        curves[part], progress[part] = next(runs[part])
-        first_result = progress.all() and not opened
-        if first_result or progress.min() == 1 or time.process_time() - began > _STEP_SECONDS:
-            _against_dependence.clear()
-            along = _against_dependence[replace(setup, r=0.0)] = _stacked(curves[2:])
-            yield Sweeps(curves[0], curves[1], along, float(progress.mean()))
-            began, opened = time.process_time(), bool(progress.all())
+    runs = [_rounds(each.without_sizes(), setup.pairs, sizes) for each, sizes in parts]
+    for (now, by_labels, *by_dependence), progress in together(runs, allow_empty=True):
+        _against_dependence.clear()
+        along = _against_dependence[replace(setup, r=0.0)] = _stacked(by_dependence)
+        yield Sweeps(now, by_labels, along, progress)
 
 
 def _in_proportion(labels: tuple[int, int]) -> _Sizes:
@@ -74,11 +64,6 @@ def _in_proportion(labels: tuple[int, int]) -> _Sizes:
         [count and max(2, round(most * count / max(labels))) for most in LABELS] for count in labels
     )
     return tuple(zip(first, second, strict=True))
-
-
-def _refinements(setup: Setup, sizes: _Sizes) -> Iterator[tuple[Curves, float]]:
-    """A generator, so that nothing is computed before its turn."""
-    yield from _rounds(setup.without_sizes(), setup.pairs, sizes)
 
 
 @lru_cache(maxsize=128)
