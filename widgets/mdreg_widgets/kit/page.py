@@ -5,17 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from inspect import cleandoc
-from typing import Any
+from typing import Any, ClassVar
 
 from mdreg_widgets import course
 from mdreg_widgets.figures.to_plotly import Json
-from mdreg_widgets.kit import layout, prose
-from mdreg_widgets.kit.bridge import Bridge
+from mdreg_widgets.kit import assets, layout, navigation, prose
 from mdreg_widgets.kit.export import export
-from mdreg_widgets.kit.frames import Run
+from mdreg_widgets.kit.frames import Run, explain
+from mdreg_widgets.kit.host import Host, NotebookHost
 from mdreg_widgets.kit.lesson import Lesson, Panel, Scene
 from mdreg_widgets.kit.prose import Prediction, Snippet, Task
 from mdreg_widgets.kit.state import State
+
+type Buffers = Sequence[bytes | memoryview]
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,24 +31,37 @@ class Piece:
 
 
 class Page:
-    """All text arguments are Markdown with ``$maths$``."""
+    """All text arguments are Markdown with ``$maths$``.
 
-    def __init__(self, lesson: Lesson) -> None:
+    ``defaults`` changes where controls open and where Reset puts them, as in ``{"r": 0.3}``.
+    """
+
+    host: ClassVar[Host] = NotebookHost()
+
+    def __init__(self, lesson: Lesson, defaults: Mapping[str, Any] | None = None) -> None:
         self.lesson = lesson
-        self.state = State(lesson)
+        self.state = State(lesson, defaults or {})
         self.tasks: dict[str, Task] = {}
         self.predictions: list[Prediction] = []
         self.snippets: list[Snippet] = []
-        self._id = f"mdreg-{uuid.uuid4().hex[:12]}"
+        self.id = f"mdreg-{uuid.uuid4().hex[:12]}"
         self._runs: dict[str, Run] = {}
         self._downloads: dict[str, Callable[[], bytes]] = {}
         self._revision = 0
-        self._bridge = Bridge(self.answer, self._description())
+        self._moved: dict[str, int] = {}  # the revision at which Python last set each control
+        self.host.attach(self)
+
+    @property
+    def entry(self) -> course.Entry:
+        """The page's place in the course. A copy of a notebook can have its own."""
+        names = {page.name for page in self.host.course}
+        name = self.host.notebook if self.host.notebook in names else None
+        return course.describe(name or self.lesson.name, self.host.course)
 
     def header(self, *goals: str, lead: str = "") -> Piece:
         """The toolbar, title and goals. Every page starts with it."""
-        self._bridge.connect()
-        return self._piece("header", prose.header(course.entry(self.lesson.name), goals, lead))
+        self.host.show(self)
+        return self._piece("header", navigation.header(self.entry, goals, lead, self.host))
 
     def figure(self, name: str, caption: str = "", tasks: Sequence[Task] = ()) -> Piece:
         """A panel with its controls, and its tasks beside it."""
@@ -79,7 +94,7 @@ class Page:
         prediction = Prediction(question, options, correct, answer, settings or {})
         self.predictions.append(prediction)
         texts = self._setup([self.lesson.panels[figure]], prediction.settings) if figure else {}
-        group = f"{self._id}-prediction-{len(self.predictions)}"
+        group = f"{self.id}-prediction-{len(self.predictions)}"
         body = prose.prediction(prediction, group, texts)
         return self._piece("prediction", body, f'data-figure="{figure or ""}"')
 
@@ -103,7 +118,7 @@ class Page:
         return self._piece("downloads", "".join(buttons))
 
     def footer(self) -> Piece:
-        return self._piece("pager", prose.pager(self.lesson.name))
+        return self._piece("pager", navigation.pager(self.entry, self.host))
 
     def settings(self, name: str) -> Any:
         """A panel's settings as they are now."""
@@ -116,6 +131,7 @@ class Page:
     def set(self, **values: Any) -> None:
         """Move controls from Python."""
         self.state.read(self.state.texts(values))
+        self._moved |= dict.fromkeys(values, self._revision + 1)
         self._publish()
 
     def refresh(self) -> None:
@@ -123,11 +139,23 @@ class Page:
         self._runs.clear()
         self._publish()
 
-    def answer(self, request: Json) -> tuple[Json, list[bytes]]:
-        """The reply to one request from the browser, and any file that goes with it."""
+    def reply(self, request: Json, buffers: Buffers = ()) -> tuple[Json, list[bytes]]:
+        """What a transport calls. The browser waits for each reply, so every request gets one."""
+        try:
+            reply, files = self.answer(request, buffers)
+        except Exception as error:
+            reply, files = {"error": explain(error)}, []
+        if request.get("revision") != self._revision:
+            reply = reply | {"description": self.description()}
+        return reply, files
+
+    def answer(self, request: Json, buffers: Buffers = ()) -> tuple[Json, list[bytes]]:
+        """The answer to one request from the browser, and any file that goes with it."""
         # Values sent before the browser heard of a change made in Python must not undo it.
-        current = request["revision"] == self._revision
-        notices = self.state.read(request["values"]) if current else []
+        values = request["values"].items()
+        notices = self.state.read(
+            {name: text for name, text in values if self._moved.get(name, 0) <= request["revision"]}
+        )
         match request["type"]:
             case "link":
                 return {"values": self.state.texts(self.state.values), "notices": notices}, []
@@ -141,6 +169,8 @@ class Page:
                 return {"name": f"{stem}.{request['format']}"}, [content]
             case "download":
                 return {"name": request["name"]}, [self._downloads[request["name"]]()]
+            case "plotly":
+                return {}, [assets.plotly_file().read_bytes()]
         raise ValueError(f"Unknown request {request['type']!r}.")
 
     def _run(self, panel: Panel) -> Run:
@@ -154,12 +184,13 @@ class Page:
         return {"values": texts, "revision": self._revision, "frame": self._run(panel).frame()}
 
     def _setup(self, panels: Sequence[Panel], settings: Mapping[str, Any]) -> dict[str, str]:
-        defaults = {name: self.state.defaults[name] for panel in panels for name in panel.controls}
+        # An answer quotes numbers, so it starts from the lesson's defaults, whatever the page's.
+        defaults = {name: value for panel in panels for name, value in panel.defaults.items()}
         return self.state.texts(defaults | dict(settings))
 
     def _task_cards(self, tasks: Sequence[Task], panels: Sequence[Panel]) -> list[str]:
         self.tasks |= {task.title: task for task in tasks}
-        group = f"{self._id}-{panels[0].name}"
+        group = f"{self.id}-{panels[0].name}"
         return [
             prose.task(task, index, group, self._setup(panels, task.settings))
             for index, task in enumerate(tasks)
@@ -167,20 +198,22 @@ class Page:
 
     def _piece(self, kind: str, body: str, attributes: str = "") -> Piece:
         return Piece(
-            f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self._id}" {attributes}>'
+            f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self.id}" {attributes}>'
             f"{body}</mdreg-piece>"
         )
 
     def _publish(self) -> None:
         self._revision += 1
-        self._bridge.page = self._description()
+        self.host.publish(self)
 
-    def _description(self) -> Json:
+    def description(self) -> Json:
+        """What the browser needs to bring the pieces to life."""
         defaults = self.state.texts(self.state.defaults)
         return {
-            "id": self._id,
-            "name": self.lesson.name,
+            "id": self.id,
+            "name": self.entry.name,
             "revision": self._revision,
+            "moved": dict(self._moved),
             "values": self.state.texts(self.state.values),
             "controls": {
                 name: control.spec() | {"label": control.label, "default": defaults[name]}

@@ -9,10 +9,12 @@ _LONGEST_QUOTE = 40  # characters of a link that a notice repeats
 
 
 class State:
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Lesson, defaults: Mapping[str, Any]) -> None:
         self.controls = lesson.controls
-        self.defaults = lesson.defaults
-        self.values = dict(lesson.defaults)
+        self.defaults = lesson.defaults | {
+            name: self.controls[name].parse(text) for name, text in self.texts(defaults).items()
+        }
+        self.values = dict(self.defaults)
 
     def settings(self, panel: Panel) -> Any:
         return panel.settings(**{name: self.values[name] for name in panel.controls})

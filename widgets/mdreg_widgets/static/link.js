@@ -3,30 +3,23 @@
 const HOST_PARAMETER = /^(token|_xsrf|voila-.*)$/;
 
 class Link {
-  constructor(name) {
-    this.name = name;
-  }
-
-  // Voilà's address is the page's own. JupyterLab's is shared by every open notebook.
-  get standalone() {
-    return "voila" in document.body.dataset;
-  }
-
-  get home() {
-    const config = document.getElementById("jupyter-config-data")?.textContent;
-    return JSON.parse(config ?? "{}").mdregHome ?? "../tree";
+  // A standalone page has its own address. JupyterLab's is shared by every open notebook.
+  constructor(name, standalone) {
+    this.file = `${encodeURIComponent(name)}.ipynb`;
+    this.standalone = standalone;
   }
 
   read(known) {
-    if (!this.standalone && !location.pathname.endsWith(`/${this.name}.ipynb`)) return {};
+    if (!this.standalone && !location.pathname.endsWith(`/${this.file}`)) return {};
     const ours = ([key]) => (this.standalone ? !HOST_PARAMETER.test(key) : known.includes(key));
     return Object.fromEntries([...new URLSearchParams(location.search)].filter(ours));
   }
 
   // Without the access token, so that it can be posted.
-  shareable(state) {
-    const url = new URL(this.standalone ? location.pathname : `${this.name}.ipynb`, location.href);
+  shareable(state, figure) {
+    const url = new URL(this.standalone ? location.pathname : this.file, location.href);
     url.search = new URLSearchParams(state);
+    url.hash = figure ?? (this.standalone ? location.hash : "");
     return url.href;
   }
 

@@ -1,4 +1,10 @@
 // Brings the HTML pieces of one page to life, and asks kit/page.py for each frame.
+//
+//     new Page(description, transport, { standalone: true }).start()
+//
+// `description` is Python's `page.description()`. `transport.ask(request, buffers)` promises the
+// result of `page.reply(request, buffers)`, as `{ ...reply, buffers }`. It answers in order, may
+// take any time, and never rejects.
 
 // Refinements, panels out of view and the address bar wait for this pause in the reader's changes.
 const PAUSE_MS = 150;
@@ -21,42 +27,66 @@ document.addEventListener("focusin", ({ target }) => {
   if (target.closest(".mdreg")) target.dataset.lmSuppressShortcuts = true;
 });
 
-class Page {
-  constructor(model) {
-    this.model = model;
-    this.pieces = new Set();
-    this.panels = [];
-    this.replies = new Map();
-    this.projector = false;
-    this.describe();
-    this.link = new Link(this.name);
-    model.on("msg:custom", (reply, buffers) => this.replies.get(reply.id)?.({ ...reply, buffers }));
-    model.on("change:page", () => {
-      this.describe();
-      this.notify();
-      this.change({});
-    });
+export class Page {
+  pieces = new Set();
+  panels = [];
+  forms = [];
+  notices = [];
+  projector = false;
+  // Whether Python holds work of the reader's that a reload would lose.
+  unsaved = false;
+
+  constructor(description, transport, { standalone }) {
+    this.transport = transport;
+    this.describe(description);
+    this.opening = description.values;
+    this.link = new Link(this.name, standalone);
   }
 
-  describe() {
-    const { id, name, revision, controls, values } = this.model.get("page");
+  describe({ id, name, revision, controls, values }) {
     Object.assign(this, { id, name, revision, controls, values: { ...values } });
+  }
+
+  // Python has changed its data, or moved some controls. The others stay as the reader has them.
+  update({ revision, moved, values }) {
+    if (revision <= this.revision) return;
+    const news = Object.entries(values).filter(([name]) => moved[name] > this.revision);
+    this.revision = revision;
+    this.notify();
+    this.change(Object.fromEntries(news));
+  }
+
+  // Another Python, which has just run the same notebook, has taken over.
+  restart({ revision, controls, values }) {
+    Object.assign(this, { revision, controls, opening: values, unsaved: false });
+    for (const panel of this.panels) panel.shownKey &&= "replaced";
+    for (const form of this.forms) form.refresh();
+    this.change({});
   }
 
   async start(signal) {
     const { projector, ...linked } = this.link.read([...Object.keys(this.controls), "projector"]);
     this.setProjector(projector === "1");
-    const notices = [];
-    const plotly = loadPlotly(() => this.ask("plotly")).catch(({ message }) => notices.push(message));
-    if (Object.keys(linked).length) {
-      const reply = await this.ask("link", { values: linked });
-      Object.assign(this.values, reply.values);
-      notices.push(...(reply.notices ?? [reply.error]));
-    }
-    await plotly;
-    this.notices = notices;
+    if (Object.keys(linked).length) this.follow(linked);
+    await loadPlotly(() => this.ask("plotly")).catch(({ message }) => this.notices.push(message));
     document.addEventListener("mdreg-piece", ({ target }) => this.adopt(target), { signal });
     document.querySelectorAll("mdreg-piece").forEach((piece) => this.adopt(piece));
+    addEventListener("hashchange", () => this.showLinkedFigure(this.panels), { signal });
+    addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault(), {
+      signal,
+      capture: true,
+    });
+  }
+
+  // Python checks a link's values. A control that is moved in the meantime stays where it is put.
+  async follow(linked) {
+    this.linked = linked;
+    const { values, notices, error } = await this.ask("link", { values: { ...linked } });
+    const untouched = Object.entries(values ?? {}).filter(([name]) => name in linked);
+    this.linked = undefined;
+    this.notices.push(...(notices ?? [error]));
+    this.notify(...this.notices);
+    this.change(Object.fromEntries(untouched));
   }
 
   adopt(piece) {
@@ -69,25 +99,30 @@ class Page {
         const argument = JSON.parse(button?.dataset.argument ?? "null");
         if (button) ACTIONS[button.dataset.action](this, argument, button, piece);
       });
-      for (const element of piece.querySelectorAll(".mdreg-panel")) {
-        this.panels.push(new Panel(this, element));
-        this.panels.at(-1).open();
-        if (location.hash === `#${element.dataset.panel}`) this.scrollTo(piece);
+      const panels = [...piece.querySelectorAll(".mdreg-panel")].map((box) => new Panel(this, box));
+      this.panels.push(...panels);
+      for (const panel of panels) {
+        if (!this.linked) panel.open();
+        // Until Python answers, the opening figure stands in for the one that the link asks for.
+        if (!panel.shownKey) panel.show(panel.opening.frame, "opening");
       }
-      if (piece.matches(".mdreg-header")) {
-        piece.querySelector(".mdreg-home").href = this.link.home;
-        this.notify(...this.notices);
-      }
+      this.showLinkedFigure(panels);
+      if (piece.matches(".mdreg-form")) this.forms.push(new Form(this, piece));
+      if (piece.matches(".mdreg-header")) this.notify(...this.notices);
     }
     this.change({});
   }
 
   // A link's #fragment names a figure. Whatever is above it may still be growing.
-  scrollTo(piece) {
-    const layout = new ResizeObserver(() => piece.scrollIntoView());
-    for (const box of document.querySelectorAll(".jp-Cell")) layout.observe(box);
+  showLinkedFigure(panels) {
+    const panel = panels.find(({ name }) => location.hash === `#${name}`);
+    if (!panel) return;
+    const target = panel.element.closest(".mdreg-figure") ?? panel.element;
+    this.anchor?.disconnect();
+    const anchor = (this.anchor = new ResizeObserver(() => target.scrollIntoView()));
+    for (const box of document.querySelectorAll("body, .jp-Cell")) anchor.observe(box);
     for (const type of ["wheel", "pointerdown", "keydown"]) {
-      addEventListener(type, () => layout.disconnect(), { once: true, capture: true });
+      addEventListener(type, () => anchor.disconnect(), { once: true, capture: true });
     }
   }
 
@@ -95,12 +130,11 @@ class Page {
     return [...this.pieces].flatMap((piece) => [...piece.querySelectorAll(selector)]);
   }
 
-  ask(type, details = {}) {
-    const id = `${Math.random()}`;
-    this.model.send({ id, type, revision: this.revision, values: { ...this.values }, ...details });
-    return new Promise((resolve) => this.replies.set(id, resolve)).finally(() =>
-      this.replies.delete(id),
-    );
+  async ask(type, details = {}, buffers = []) {
+    const request = { type, revision: this.revision, values: { ...this.values }, ...details };
+    const reply = await this.transport.ask(request, buffers);
+    if (reply.description) this.update(reply.description);
+    return reply;
   }
 
   input(target, piece) {
@@ -112,6 +146,7 @@ class Page {
 
   change(values, source) {
     Object.assign(this.values, values);
+    for (const name in values) delete this.linked?.[name];
     this.source = source?.closest("mdreg-piece");
     this.awaitPause();
     this.pump();
@@ -120,6 +155,10 @@ class Page {
     }
     for (const button of this.find('[data-action="projector"]')) button.ariaPressed = this.projector;
     for (const panel of this.panels) panel.showState();
+    if (!this.link.standalone) return;
+    for (const link of this.find('nav[aria-label="Lessons"] a')) {
+      link.search = this.projector ? "projector=1" : "";
+    }
   }
 
   awaitPause() {
@@ -134,7 +173,7 @@ class Page {
 
   // One request at a time, always for the values of this moment.
   async pump() {
-    if (this.pumping) return;
+    if (this.pumping || this.linked) return;
     this.pumping = true;
     try {
       for (let panel; (panel = this.nextPanel()); ) {
@@ -197,8 +236,8 @@ class Page {
   }
 
   linkState() {
-    const changed = Object.entries(this.values).filter(
-      ([name, text]) => text !== this.controls[name].default,
+    const changed = Object.entries({ ...this.values, ...this.linked }).filter(
+      ([name, text]) => text !== this.controls[name]?.default || text !== this.opening[name],
     );
     return Object.fromEntries(this.projector ? [...changed, ["projector", "1"]] : changed);
   }
@@ -257,11 +296,11 @@ const ACTIONS = {
     page.setProjector(!page.projector);
     page.change({});
   },
-  async copy(page) {
-    const address = page.link.shareable(page.linkState());
+  async copy(page, figure) {
+    const address = page.link.shareable(page.linkState(), figure);
     try {
       await navigator.clipboard.writeText(address);
-      page.notify("The link to these settings is copied.");
+      page.notify(`The link to ${figure ? "this figure" : "these settings"} is copied.`);
     } catch {
       // Browsers offer no clipboard to a page served over plain HTTP on a classroom network.
       page.notify("Copy this link:", address);
@@ -272,16 +311,5 @@ const ACTIONS = {
     piece.dataset.verdict = right ? "right" : "wrong";
     piece.querySelector("fieldset").disabled = button.hidden = true;
     Object.assign(piece.querySelector(".mdreg-reveal"), { hidden: false }).focus();
-  },
-};
-
-export default {
-  initialize({ model }) {
-    const lifetime = new AbortController();
-    new Page(model).start(lifetime.signal);
-    return () => lifetime.abort();
-  },
-  render({ el }) {
-    el.style.display = "none";
   },
 };
