@@ -117,7 +117,7 @@ def test_drawing_a_page_imports_nothing_heavy():
 import sys
 from mdreg_widgets.kit import Page
 from mdreg_widgets.lessons.fusion import LESSON
-Page(LESSON).figure("weights")
-print(*{"matplotlib", "plotly", "pandas", "sklearn", "scipy"} & set(sys.modules))
+Page(LESSON).figure("weights").html
+print(*{"matplotlib", "plotly", "pandas", "sklearn", "scipy", "IPython", "traitlets"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

@@ -59,7 +59,7 @@ def run_in_jupyterlab(chromium, folder, name, query=""):
                 f"{notebook}?.sessionContext?.kernelDisplayStatus == 'idle'"
             )
             reader.tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-            reader.tab.locator(".mdreg-pager").wait_for()
+            reader.tab.locator(".mdreg-pager").wait_for(state="attached")
             yield reader.settle()
         finally:
             reader.context.close()
@@ -89,8 +89,11 @@ class Reader:
         if url.scheme in ("http", "https") and url.netloc != urlsplit(self.address).netloc:
             self.outside_requests.append(request.url)
 
+    def url(self, name):
+        return f"{self.address}/voila/render/{name}.ipynb"
+
     def open(self, name, query=""):
-        self.tab.goto(f"{self.address}/voila/render/{name}.ipynb{query}")
+        self.tab.goto(self.url(name) + query)
         return self.settle()
 
     def close(self):

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from mdreg_widgets.course import PAGES
-from mdreg_widgets.server.notebooks import PAGE_FILES, copy_notebooks, course_folder
+from mdreg_widgets import course
+from mdreg_widgets.server.notebooks import copy_notebooks, course_folder
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -36,7 +36,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--lesson",
-        type=_lesson,
         help="the page that the link opens, by number or name (default for a class: the first)",
     )
     parser.add_argument(
@@ -56,6 +55,17 @@ def _parser() -> argparse.ArgumentParser:
     notebooks = commands.add_parser("notebooks", help="copy the notebooks, overwriting nothing")
     notebooks.add_argument("folder", type=Path, metavar="FOLDER")
     notebooks.set_defaults(action=_notebooks)
+
+    site = commands.add_parser("site", help="write the course as plain files, for any web host")
+    site.add_argument("folder", type=Path, metavar="FOLDER")
+    site.add_argument(
+        "--notebooks",
+        type=Path,
+        metavar="FOLDER",
+        default=argparse.SUPPRESS,
+        help="publish your own course",
+    )
+    site.set_defaults(action=_site)
 
     figures = commands.add_parser("figures", help="export the course's figures for slides")
     figures.add_argument("folder", type=Path, metavar="FOLDER")
@@ -81,20 +91,29 @@ def _students(text: str) -> int:
     return int(text)
 
 
-def _lesson(text: str) -> str:
-    for page, file in zip(PAGES, PAGE_FILES, strict=True):
-        if text in (page.name, file) or (text.isdecimal() and int(text) == page.number):
-            return file
-    names = ", ".join(page.name for page in PAGES)
-    raise argparse.ArgumentTypeError(f"the course has no page {text!r}; it has {names}")
+def _lesson(text: str, pages: Sequence[course.Entry]) -> str:
+    for page in pages:
+        if text in (page.name, page.file) or (text.isdecimal() and int(text) == page.number):
+            return page.file
+    names = ", ".join(page.name for page in pages)
+    raise ValueError(f"The course has no page {text!r}; it has {names}.")
 
 
-def _serve(arguments: argparse.Namespace) -> None:
-    folder = (arguments.notebooks or course_folder()).resolve()
-    if arguments.notebooks and not any((folder / name).is_file() for name in PAGE_FILES):
+def _course_folder(arguments: argparse.Namespace) -> Path:
+    folder: Path = (arguments.notebooks or course_folder()).resolve()
+    pages = course.read(folder)
+    if not pages:
         raise ValueError(
             f"{folder} holds no page of the course. `mdreg-lab notebooks FOLDER` copies them."
         )
+    if missing := [page.file for page in course.listed(folder) if page not in pages]:
+        print(f"Left out, because they are not in {folder}: {', '.join(missing)}", flush=True)
+    return folder
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    folder = _course_folder(arguments)
+    lesson = arguments.lesson and _lesson(arguments.lesson, course.read(folder))
     if arguments.grid:
         from mdreg_widgets.files.grid.features import load
 
@@ -110,7 +129,7 @@ def _serve(arguments: argparse.Namespace) -> None:
         host=arguments.ip or ("0.0.0.0" if arguments.classroom else "127.0.0.1"),
         port=arguments.port,
         students=arguments.classroom,
-        lesson=arguments.lesson,
+        lesson=lesson,
         open_browser=not arguments.no_browser,
     )
 
@@ -119,7 +138,13 @@ def _notebooks(arguments: argparse.Namespace) -> None:
     written, kept = copy_notebooks(arguments.folder)
     for path in kept:
         print(f"Kept {path}, which was there already.")
-    print(f"Copied {len(written)} notebooks to {arguments.folder}.")
+    print(f"Copied {len(written)} files to {arguments.folder}.")
+
+
+def _site(arguments: argparse.Namespace) -> None:
+    from mdreg_widgets.site.build import build_site
+
+    build_site(arguments.folder, _course_folder(arguments))
 
 
 def _figures(arguments: argparse.Namespace) -> None:

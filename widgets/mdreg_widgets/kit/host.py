@@ -24,7 +24,6 @@ class Host:
     notebook: str | None = None  # the name of the one that is running; by default its lesson's
     home: str = "../tree"
     suffix: str = ".ipynb"  # of a link to another page
-    editor: str | None = None  # the address that opens this page as a notebook
     pages: list[Page] = field(default_factory=list, repr=False)
 
     @cached_property

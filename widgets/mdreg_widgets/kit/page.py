@@ -1,8 +1,9 @@
 """A lesson in a notebook: the pieces that its cells show, and the state that they share."""
 
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from html import escape
 from inspect import cleandoc
 from typing import Any, ClassVar
@@ -24,7 +25,11 @@ type Buffers = Sequence[bytes | memoryview]
 class Piece:
     """Shown when it is the last line of a cell, or passed to ``display``."""
 
-    html: str
+    make: Callable[[], str]  # a piece that is never shown costs nothing
+
+    @cached_property
+    def html(self) -> str:
+        return self.make()
 
     def _repr_html_(self) -> str:
         return self.html
@@ -37,6 +42,8 @@ class Page:
     """
 
     host: ClassVar[Host] = NotebookHost()
+    # A link leaves out what is at its default, so an older link means these.
+    former_defaults: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, lesson: Lesson, defaults: Mapping[str, Any] | None = None) -> None:
         self.lesson = lesson
@@ -61,21 +68,26 @@ class Page:
     def header(self, *goals: str, lead: str = "") -> Piece:
         """The toolbar, title and goals. Every page starts with it."""
         self.host.show(self)
-        return self._piece("header", navigation.header(self.entry, goals, lead, self.host))
+        return self._piece("header", lambda: navigation.header(self.entry, goals, lead, self.host))
 
     def figure(self, name: str, caption: str = "", tasks: Sequence[Task] = ()) -> Piece:
         """A panel with its controls, and its tasks beside it."""
         panel = self.lesson.panels[name]
         cards = self._task_cards(tasks, [panel])
-        body = layout.figure(panel, self.state.controls, self._opening(panel), caption, cards)
-        return self._piece("figure", body)
+        return self._piece(
+            "figure",
+            lambda: layout.figure(
+                panel, self.state.controls, self._opening(panel), caption, list(cards)
+            ),
+        )
 
     def board(self, *names: str, tasks: Sequence[Task] = ()) -> Piece:
         """Several panels (all, by default) on one screen, beside all their controls."""
         panels = [self.lesson.panels[name] for name in names or self.lesson.panels]
         controls = {name: self.state.controls[name] for panel in panels for name in panel.controls}
-        stages = [layout.stage(panel, self._opening(panel)) for panel in panels]
-        return self._piece("board", layout.board(controls, stages, self._task_cards(tasks, panels)))
+        stages = (layout.stage(panel, self._opening(panel)) for panel in panels)
+        cards = self._task_cards(tasks, panels)
+        return self._piece("board", lambda: layout.board(controls, list(stages), list(cards)))
 
     def predict(
         self,
@@ -95,7 +107,7 @@ class Page:
         self.predictions.append(prediction)
         texts = self._setup([self.lesson.panels[figure]], prediction.settings) if figure else {}
         group = f"{self.id}-prediction-{len(self.predictions)}"
-        body = prose.prediction(prediction, group, texts)
+        body = partial(prose.prediction, prediction, group, texts)
         return self._piece("prediction", body, f'data-figure="{figure or ""}"')
 
     def proof(self, text: str, title: str = "Proof") -> Piece:
@@ -188,19 +200,15 @@ class Page:
         defaults = {name: value for panel in panels for name, value in panel.defaults.items()}
         return self.state.texts(defaults | dict(settings))
 
-    def _task_cards(self, tasks: Sequence[Task], panels: Sequence[Panel]) -> list[str]:
+    def _task_cards(self, tasks: Sequence[Task], panels: Sequence[Panel]) -> Iterator[str]:
         self.tasks |= {task.title: task for task in tasks}
         group = f"{self.id}-{panels[0].name}"
-        return [
-            prose.task(task, index, group, self._setup(panels, task.settings))
-            for index, task in enumerate(tasks)
-        ]
+        setups = [self._setup(panels, task.settings) for task in tasks]
+        return (prose.task(task, index, group, setups[index]) for index, task in enumerate(tasks))
 
-    def _piece(self, kind: str, body: str, attributes: str = "") -> Piece:
-        return Piece(
-            f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self.id}" {attributes}>'
-            f"{body}</mdreg-piece>"
-        )
+    def _piece(self, kind: str, body: str | Callable[[], str], attributes: str = "") -> Piece:
+        tag = f'<mdreg-piece class="mdreg mdreg-{kind}" data-page="{self.id}" {attributes}>'
+        return Piece(lambda: f"{tag}{body() if callable(body) else body}</mdreg-piece>")
 
     def _publish(self) -> None:
         self._revision += 1
@@ -213,6 +221,7 @@ class Page:
             "id": self.id,
             "name": self.entry.name,
             "revision": self._revision,
+            "former": self.state.texts(self.former_defaults),
             "moved": dict(self._moved),
             "values": self.state.texts(self.state.values),
             "controls": {

@@ -19,7 +19,7 @@ def _package_folder(name: str) -> Path:
 _OWN = Path(__file__).parent / "static"
 ASSETS = {
     "plotly.min.js": _package_folder("plotly") / "package_data",
-    "theme.css": _package_folder("mdreg_widgets") / "static",
+    **dict.fromkeys(["theme.css", "cells.css"], _package_folder("mdreg_widgets") / "static"),
     "landing.css": _OWN,
     "page.css": _OWN,
     "page.js": _OWN,

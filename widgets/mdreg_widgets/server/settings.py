@@ -1,7 +1,6 @@
 """What the launcher and the Jupyter Server extension both ask of Voilà."""
 
 import os
-import posixpath
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,9 +8,10 @@ from typing import Any
 from jupyter_server.utils import url_escape, url_path_join
 from traitlets.config import Config
 
-from mdreg_widgets.course import PAGES
+from mdreg_widgets import course
 from mdreg_widgets.server.assets import asset_urls
 from mdreg_widgets.server.client import WakefulClient
+from mdreg_widgets.server.highlighting import highlight
 from mdreg_widgets.theme import STYLES
 
 # A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
@@ -48,6 +48,9 @@ def voila_config() -> Config:
     ]
     voila.page_config_hook = _page_config
     config.KernelManager.client_factory = WakefulClient
+    config.VoilaExecutor.skip_cells_with_tag = "notebook-only"
+    config.VoilaExecutor.coalesce_streams = True
+    config.VoilaExporter.filters = {"mdreg_highlight": highlight}
     return config
 
 
@@ -60,10 +63,13 @@ def _page_config(
 ) -> dict[str, Any]:
     # With both unset, Voilà typesets with its own MathJax instead of a CDN's.
     page_config.update(fullMathjaxUrl=None, mathjaxConfig=None)
-    folder = url_escape(posixpath.dirname(notebook_path))
-    page_config["mdregHome"] = url_path_join(base_url, "voila/tree", folder)
-    page_config["mdregInJupyter"] = "serverapp" in settings
+    in_jupyter = "serverapp" in settings
+    page_config["mdregInJupyter"] = in_jupyter
+    editor = url_path_join(base_url, "lab/tree", url_escape(notebook_path))
+    page_config["mdregEditor"] = editor if in_jupyter else None
     page_config["mdregColours"] = {key: style.colour for key, style in STYLES.items()}
     page_config["mdregAssets"] = asset_urls(base_url)
-    page_config["mdregPages"] = [{**asdict(page), "number": page.number} for page in PAGES]
+    folder = Path(settings["contents_manager"].root_dir, notebook_path.strip("/"))
+    pages = course.read(folder if folder.is_dir() else folder.parent)
+    page_config["mdregPages"] = [{**asdict(page), "number": page.number} for page in pages]
     return page_config

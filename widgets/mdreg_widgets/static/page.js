@@ -37,14 +37,10 @@ export class Page {
   unsaved = false;
 
   constructor(description, transport, { standalone }) {
-    this.transport = transport;
-    this.describe(description);
-    this.opening = description.values;
+    const { id, name, revision, controls, former, values } = description;
+    Object.assign(this, { transport, id, name, revision, controls, former, opening: values });
+    this.values = { ...values };
     this.link = new Link(this.name, standalone);
-  }
-
-  describe({ id, name, revision, controls, values }) {
-    Object.assign(this, { id, name, revision, controls, values: { ...values } });
   }
 
   // Python has changed its data, or moved some controls. The others stay as the reader has them.
@@ -67,7 +63,7 @@ export class Page {
   async start(signal) {
     const { projector, ...linked } = this.link.read([...Object.keys(this.controls), "projector"]);
     this.setProjector(projector === "1");
-    if (Object.keys(linked).length) this.follow(linked);
+    if (Object.keys(linked).length) this.follow({ ...this.former, ...linked });
     await loadPlotly(() => this.ask("plotly")).catch(({ message }) => this.notices.push(message));
     document.addEventListener("mdreg-piece", ({ target }) => this.adopt(target), { signal });
     document.querySelectorAll("mdreg-piece").forEach((piece) => this.adopt(piece));
@@ -236,10 +232,13 @@ export class Page {
   }
 
   linkState() {
-    const changed = Object.entries({ ...this.values, ...this.linked }).filter(
-      ([name, text]) => text !== this.controls[name]?.default || text !== this.opening[name],
-    );
-    return Object.fromEntries(this.projector ? [...changed, ["projector", "1"]] : changed);
+    const values = Object.entries({ ...this.values, ...this.linked });
+    const changed = ([name, text]) =>
+      text !== this.controls[name]?.default || text !== this.opening[name];
+    const stated = values.some(changed)
+      ? values.filter((value) => changed(value) || value[0] in this.former)
+      : [];
+    return Object.fromEntries(this.projector ? [...stated, ["projector", "1"]] : stated);
   }
 
   // Each notice is plain text, or a paragraph of the page's own.
