@@ -15,6 +15,8 @@ from mdreg_core.population.worlds import Predictor
 from mdreg_core.sets import Inputs, lone_domain
 
 NEGLIGIBLE = 1e-7
+_QUADRATURE_ERROR = 1e-5
+_BISECTIONS = 60
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,13 @@ def worst_regret(
     else:
         overlaps.insert(0, grid.cross(other, space.columns))
     inside = population.whitener.T @ np.vstack(overlaps)
-    # T Tᵀ: how much of a function of this domain lies outside 𝒞.
+    # T Tᵀ = I − MᵀM, where M f holds the coordinates of P_𝒞 f.
     outside, directions = np.linalg.eigh(np.eye(inside.shape[1]) - inside.T @ inside)
     gains = np.sqrt(np.where(outside > NEGLIGIBLE, outside, 0.0))
     offset, preferred = (directions.T @ weighted.T @ f(grid.values[domain]) for f in (gap, _ripple))
     # Quadrature error must not decide which of the equally bad worlds is shown.
-    z = _trust_region(
-        offset * (np.abs(offset) > 1e-5), gains, np.sqrt(population.minimax[1]), preferred
-    )
+    rounded = offset * (np.abs(offset) > _QUADRATURE_ERROR)
+    z = _trust_region(rounded, gains, np.sqrt(population.minimax[1]), preferred)
     push = space.member(directions @ (z * reciprocal(gains)))
     world, _ = _world_along(population, _of_both(push, inputs), sign=1)
     return WorstCase(float(((offset + gains * z) ** 2).sum()), world)
@@ -122,6 +123,7 @@ def _trust_region(offset: Array, gains: Array, radius: float, preferred: Array) 
     distance[top] = 0
 
     def z_at(shift: float) -> Array:
+        """z = g·offset / (λ − g²) for gains g, at the Lagrange multiplier λ = max g² + shift."""
         return np.asarray(gains * offset / (distance + shift))
 
     low, high = 1e-9, 1e9
@@ -130,7 +132,7 @@ def _trust_region(offset: Array, gains: Array, radius: float, preferred: Array) 
         z = np.where(top, 0.0, z_at(low))
         leftover = top * (preferred if np.abs(preferred[top]).max() > NEGLIGIBLE else 1.0)
         return np.asarray(z + leftover * np.sqrt((radius**2 - z @ z) / (leftover @ leftover)))
-    for _ in range(60):
+    for _ in range(_BISECTIONS):
         middle = np.sqrt(low * high)
         low, high = (middle, high) if np.linalg.norm(z_at(middle)) > radius else (low, middle)
     return z_at(high)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mdreg_core.classes import CLASSES
+from mdreg_core.classes import CLASSES, ClassSpec
 from mdreg_core.methods import METHODS, Naive, method_from_one_domain
 from mdreg_core.numerics.arrays import Array, Function, inverse_root
 from mdreg_core.numerics.checks import check_choice
@@ -39,20 +39,25 @@ class HiddenWorld:
 class Population:
     """A world with its classes 𝒜 and ℬ. None is the class {0} of a domain without labels.
 
-    "nonparametric" here is the class of all functions. Predictors are functions of arrays, so a
-    fitted model's `predict` is one.
+    A class is a name, a function or a transformer, as in `fit`, but "nonparametric" here is the
+    class of all functions. Predictors are functions of arrays, so a model's `predict` is one.
     """
 
     world: World | ThreeSigns
-    class1: str | None = "linear"
-    class2: str | None = "linear"
+    class1: ClassSpec | None = "linear"
+    class2: ClassSpec | None = "linear"
 
     def __post_init__(self) -> None:
+        if callable(self.world):
+            raise ValueError(
+                "Exact risks, regrets and worst cases need the true law, and a function that draws "
+                "examples does not give it. Use a World, or estimate the MSE with learning_curves"
+            )
         if self.class1 is None and self.class2 is None:
             raise ValueError("There are no labels: class1 and class2 are both None")
-        for argument, name in (("class1", self.class1), ("class2", self.class2)):
-            if name is not None:
-                check_choice(argument, name, CLASSES)
+        for argument, spec in (("class1", self.class1), ("class2", self.class2)):
+            if not (spec is None or callable(spec) or hasattr(spec, "transform")):
+                check_choice(argument, spec, CLASSES)
 
     def fused(self, method: str = "minimax") -> Additive:
         """A method's predictor from both domains. For every minimax method it is ρ*."""
@@ -77,7 +82,7 @@ class Population:
         own, other = (fused.psi, fused.phi) if domain else (fused.phi, fused.psi)
         grid = self.world.grid
         missing = grid.nodes[1 - domain]
-        # Every fit in a world with many features is linear, and there imputing is averaging.
+        # With many features ψ must be linear, and then ψ(E[X₂ | X₁]) = E[ψ(X₂) | X₁].
         if METHODS[method].imputes and self.world.features == 1:
             imputed = grid.conditional(domain, missing)
             return lambda x: own(x) + other(imputed(x))
@@ -163,14 +168,14 @@ class Population:
         rows, columns = cross.shape
         return inverse_root(np.block([[np.eye(rows), cross], [cross.T, np.eye(columns)]]))
 
-    def _space(self, name: str | None, domain: int) -> Space:
+    def _space(self, spec: ClassSpec | None, domain: int) -> Space:
         grid = self.world.grid
-        if name is None:
+        if spec is None:
             return Space.zero(grid, domain)
-        if self.world.features > 1 and name != "constant":
-            name = "linear"  # All is Gaussian there, so no richer class has a better fit.
-        if name != "nonparametric":
-            return Space.spanned(grid, domain, self.world.basis(name, domain))
+        if self.world.features > 1 and isinstance(spec, str) and spec != "constant":
+            spec = "linear"  # All is Gaussian there, so no richer class has a better fit.
+        if spec != "nonparametric":
+            return Space.spanned(grid, domain, self.world.basis(spec, domain))
         if len(grid.values[domain]) > MAX_GRID_VALUES:
             raise ValueError(
                 f"class{domain + 1}='nonparametric' needs a grid of {len(grid.values[domain]):,} "
@@ -184,7 +189,7 @@ class Population:
 
     @property
     def _labeled(self) -> list[int]:
-        return [i for i, name in enumerate((self.class1, self.class2)) if name is not None]
+        return [i for i, spec in enumerate((self.class1, self.class2)) if spec is not None]
 
 
 def _present(inputs: Inputs) -> int:

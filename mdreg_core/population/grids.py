@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mdreg_core.numerics.arrays import Array, Function, inverse_root
 
 REACH = 7.0  # standard deviations
+_FINEST_STEP, _COARSEST_STEP, _CURVE_STEP = 0.02, 0.1, 0.05  # The last is for X₂ = centre(N).
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Grid:
     @classmethod
     def around(cls, first: Function, centre: Function, spread: float) -> Grid:
         """The grid of X₁ = first(N) and X₂ = centre(N) + spread·N′, for independent normals."""
-        step = float(np.clip(spread / 6, 0.02, 0.1)) if spread else 0.05
+        step = float(np.clip(spread / 6, _FINEST_STEP, _COARSEST_STEP)) if spread else _CURVE_STEP
         n = (
             step
             * np.arange(-round(REACH / step), round(REACH / step) + 1, dtype=np.float64)[:, None]
@@ -40,7 +41,7 @@ class Grid:
             return cls.of(
                 first(n).ravel(), centre(n).round(12).ravel(), np.exp(-(n**2) / 2).ravel()
             )
-        step = min(0.1, spread / 2)
+        step = min(_COARSEST_STEP, spread / 2)
         offsets = np.arange(-round(REACH * spread / step), round(REACH * spread / step) + 1)
         x2: Array = step * (np.round(centre(n) / step) + offsets)
         weights = np.exp(-(n**2 + ((x2 - centre(n)) / spread) ** 2) / 2)
@@ -89,7 +90,12 @@ class GaussianCloud(Grid):
         return cls((x1, x2), (index, index), np.full(cls.NODES, 1 / cls.NODES))
 
     def conditional(self, domain: int, on_nodes: Array) -> Function:
-        """Exact for a linear f, whose conditional mean is linear too."""
+        """Exact for a linear f, whose conditional mean is linear too. A curved f is refused."""
+        centred = on_nodes - self.mean(on_nodes)
+        white = _white_sample(self.NODES, 2 * self.values[0].shape[1])  # It spans (x₁, x₂).
+        explained = ((white.T @ centred / self.NODES) ** 2).sum()
+        if not np.isclose(explained, self.mean(centred**2)):
+            raise ValueError("With many features, E[f | one domain] is known only for a linear f")
         mean, slopes = self.mean(on_nodes), self.values[domain].T @ (self.weights * on_nodes)
         return lambda x: mean + np.asarray(x) @ slopes
 

@@ -6,16 +6,18 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from mdreg_core.classes import SAMPLE_ROWS, Basis, check_class, make_basis
+from mdreg_core.classes import SAMPLE_ROWS, Basis, ClassSpec, check_class, custom_basis, make_basis
 from mdreg_core.numerics.arrays import Array, Function
 from mdreg_core.numerics.checks import check_choice, check_count
 from mdreg_core.population.grids import GaussianCloud, Grid
 from mdreg_core.sets import TrainingSets
 
-Predictor = Callable[[Array, Array], Array]
+Predictor = Callable[[Array, Array], Array]  # (x₁, x₂) ↦ y
 MAX_FEATURES = 100
 MAX_DRAWS = 200_000_000
 _DRAWS_AT_ONCE = 2**15
+# Independent random streams. Labeled sets use their domain's number, 0 or 1.
+PAIR_STREAM, TEST_STREAM, _BASIS_STREAM = 2, 3, 4
 
 
 def _normal_mean(f: Function) -> float:
@@ -99,19 +101,19 @@ class World:
         return self.dependence * _normal_mean(lambda n: first(n) * link(n))
 
     def draw(
-        self, count: int, seed: int = 0, stream: int = 3, repeats: int = 1
+        self, count: int, seed: int = 0, stream: int = TEST_STREAM, repeats: int = 1
     ) -> tuple[Array, Array, Array]:
         """Triples (x₁, x₂, y), each with axes (repeats, count, columns).
 
         A larger count keeps the earlier draws. Streams 0, 1 and 2 make the three sets.
         """
         x1, x2 = self.draw_pairs(count, seed, stream, repeats)
-        noise = _normals(_generator(seed, stream, 2), count, repeats, 1)
+        noise = _normals(generator_for(seed, stream, 2), count, repeats, 1)
         mean = self.regression(x1, x2).reshape(noise.shape)
         return x1, x2, mean + np.sqrt(self.noise) * noise
 
     def draw_pairs(
-        self, count: int, seed: int = 0, stream: int = 2, repeats: int = 1
+        self, count: int, seed: int = 0, stream: int = PAIR_STREAM, repeats: int = 1
     ) -> tuple[Array, Array]:
         """As `draw`, without the labels."""
         check_count("The number of examples", count, 0, MAX_DRAWS // (repeats * self.features))
@@ -123,11 +125,11 @@ class World:
         return x1, x2
 
     def pair_blocks(
-        self, count: int, seed: int = 0, stream: int = 2, repeats: int = 1
+        self, count: int, seed: int = 0, stream: int = PAIR_STREAM, repeats: int = 1
     ) -> Iterator[tuple[Array, Array]]:
         """The same pairs in blocks of examples, small enough to stay in the processor's cache."""
         first, link = PAIRS[self.pairs]
-        generators = [_generator(seed, stream, part) for part in (0, 1)]
+        generators = [generator_for(seed, stream, part) for part in (0, 1)]
         step = max(_DRAWS_AT_ONCE // (repeats * self.features), 16)
         for start in range(0, count, step):
             rows = min(step, count - start)
@@ -149,14 +151,17 @@ class World:
             return GaussianCloud.paired(self.features, self.dependence)
         return _grid(self.pairs, self.dependence)
 
-    def basis(self, name: str, domain: int) -> Basis:
+    def basis(self, spec: ClassSpec, domain: int) -> Basis:
         """A class with its knots and scales fixed for this world; domains count from 0."""
-        check_class(name, self.features, f"class{domain + 1}")
+        if not isinstance(spec, str):
+            *x, y = (part[0] for part in self.draw(SAMPLE_ROWS, stream=_BASIS_STREAM))
+            return custom_basis(spec, [x[domain]], (x[domain], y), f"class{domain + 1}")
+        check_class(spec, self.features, f"class{domain + 1}")
         moves = domain == 1 and self.features == 1  # Only then can the domain's own law move.
-        return _basis(self.pairs, self.dependence * moves, self.features, name, domain)
+        return _basis(self.pairs, self.dependence * moves, self.features, spec, domain)
 
 
-def _generator(*seed: int) -> np.random.Generator:
+def generator_for(*seed: int) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(seed))
 
 
@@ -175,7 +180,7 @@ def _grid(pairs: str, dependence: float) -> Grid:
 @lru_cache(maxsize=64)
 def _basis(pairs: str, dependence: float, features: int, name: str, domain: int) -> Basis:
     world = World(pairs, dependence=dependence, features=features)
-    return make_basis(name, [world.draw_pairs(SAMPLE_ROWS, stream=4)[domain][0]])
+    return make_basis(name, [world.draw_pairs(SAMPLE_ROWS, stream=_BASIS_STREAM)[domain][0]])
 
 
 @dataclass(frozen=True)
@@ -206,5 +211,8 @@ class ThreeSigns:
     def grid(self) -> Grid:
         return Grid.of(np.repeat([-1.0, 1.0], 2), np.tile([-1.0, 1.0], 2), np.ones(4))
 
-    def basis(self, name: str, domain: int) -> Basis:
-        return make_basis(name, [np.array([[-1.0], [1.0]])])
+    def basis(self, spec: ClassSpec, domain: int) -> Basis:
+        x = np.array([[-1.0], [1.0]])
+        if isinstance(spec, str):
+            return make_basis(spec, [x])
+        return custom_basis(spec, [x], (x, 0.3 * x), f"class{domain + 1}")
