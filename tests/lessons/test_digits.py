@@ -9,15 +9,25 @@ from mdreg_widgets.figures import Bars
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.lessons.digits import trials
 from mdreg_widgets.lessons.digits.trials import Trial
-from pages.notebook import load_page, scene_at
+from pages.notebook import (
+    built,
+    load_page,
+    printed,
+    run,
+    scene_at,
+    students_chart,
+    suggested_edits,
+    tagged,
+)
 
+NAME = "08_digits"
 OWN1, OWN2 = "pixels → pixels", "Fourier → Fourier"
 BORROWED1, BORROWED2 = "Fourier → pixels", "pixels → Fourier"
 
 
 @pytest.fixture(scope="module")
 def page():
-    return load_page("08_digits")
+    return load_page(NAME)
 
 
 def numbers(page, panel, task=None, **changes):
@@ -40,7 +50,19 @@ def test_the_table_is_the_cores_and_the_code_gives_its_fourth_bar(page):
     shown = numbers(page, "table")
     assert list(shown) == [OWN1, OWN2, BORROWED1, BORROWED2, "both → both"]
     assert shown == {name: expected[name] for name in shown}
-    assert page.snippets[0].prints == f"{shown[BORROWED2]:.1%}"
+    library, _ = tagged(NAME, "notebook-only")
+    assert f"{shown[BORROWED2]:.1%}" in run(library, dict(built(NAME)))
+    assert 2 < 100 * shown[BORROWED2] - printed(NAME)["pupil, on Fourier"][0] < 6
+
+
+def test_the_suggested_edits():
+    (free, free_answer), (hard, hard_answer) = suggested_edits(NAME)
+    before, unpenalised, hardened = (
+        students_chart(NAME, line)["you"] for line in (None, free, hard)
+    )
+    assert min((20, 40, 80, 150, 300, 600, 900), key=unpenalised) == 80
+    assert f"from {before(80):.0f}% to {unpenalised(80):.0f}%" in free_answer
+    assert f"from {before(900):.0f}% to {hardened(900):.0f}%" in hard_answer
 
 
 def test_a_curved_pupil_beats_a_straight_one(page):
@@ -63,8 +85,8 @@ def test_no_fourier_labels(page):
     assert opening[OWN1] > opening[OWN2]
 
 
-def test_burn_the_bridge(page):
-    few, many = numbers(page, "table", "Burn the bridge"), numbers(page, "table")
+def test_very_few_pairs(page):
+    few, many = numbers(page, "table", "Very few pairs"), numbers(page, "table")
     assert all(many[row] - few[row] > 0.15 for row in (BORROWED1, BORROWED2))
     assert all(abs(many[row] - few[row]) < 0.03 for row in (OWN1, OWN2))
 
@@ -88,8 +110,10 @@ def test_let_it_see_the_pixels(page):
 
 
 @pytest.mark.parametrize("view", ["zernike", "morphology", "pixels", "profiles", "karhunen-loeve"])
-def test_find_the_blind_views(page, view):
-    swapped = swaps(numbers(page, "mistakes", "Find the blind views", view2=view)["compared"])
+def test_which_views_mix_up_6_and_9(page, view):
+    swapped = swaps(
+        numbers(page, "mistakes", "Which views mix up 6 and 9?", view2=view)["compared"]
+    )
     assert swapped > 25 if view in ("zernike", "morphology") else swapped <= 5
 
 
@@ -103,9 +127,9 @@ def test_the_sum_ties_with_the_average_and_plug_in_is_hopeless(page):
 @pytest.mark.parametrize(
     ("task", "low", "high"),
     [
-        ("Unequal partners", 0.05, 1),
+        ("Unequal label counts", 0.05, 1),
         ("Plenty of labels", -0.02, 0.02),
-        ("Starve it of pairs", -1, -0.02),
+        ("Fuse with 30 pairs", -1, -0.02),
     ],
 )
 def test_the_lead_of_minimax_over_the_average(page, task, low, high):
@@ -120,7 +144,7 @@ def test_the_page_opens_with_the_average_slightly_ahead_and_a_pupil_above_its_te
 
 
 def test_few_pairs_regularise_the_plug_in(page):
-    few, many = (numbers(page, "fusion", "Starve it of pairs", pairs=n) for n in (30, 900))
+    few, many = (numbers(page, "fusion", "Fuse with 30 pairs", pairs=n) for n in (30, 900))
     assert few["plug-in"].mean() > many["plug-in"].mean() + 0.2
 
 

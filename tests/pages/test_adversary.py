@@ -8,7 +8,16 @@ from mdreg_widgets.figures import Line
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.lessons.adversary import LESSON
 from mdreg_widgets.lessons.adversary.figures import KNOTS
-from pages.notebook import at_task, cells, load_page, quoted, scene_at
+from pages.notebook import (
+    at_task,
+    cells,
+    load_page,
+    printed,
+    quoted,
+    scene_at,
+    students_chart,
+    suggested_edits,
+)
 
 NAME = "03_adversary"
 SIGNS, DUEL = LESSON.panels["signs"], LESSON.panels["duel"]
@@ -31,8 +40,8 @@ def test_the_page_opens_with_minimax_losing():
     assert "your bet beats minimax: MSE 0.724 against 0.820" in as_plain(scene.summary)
 
 
-def test_catch_the_world_moving():
-    start, _ = at_task(NAME, "signs", "Catch the world moving")
+def test_try_to_detect_t():
+    start, _ = at_task(NAME, "signs", "Try to detect t")
     labeled = np.array([[0.325, 0.175], [0.175, 0.325]])
     for t in WORLDS[1:]:
         numbers = SIGNS.scene(t=t).numbers
@@ -72,8 +81,8 @@ def test_the_prediction():
     assert population.fused()(corner, corner) == pytest.approx(2 * 0.3)
 
 
-def test_disarm_nature():
-    scene, answer = at_task(NAME, "duel", "Disarm nature")
+def test_lower_your_worst_case():
+    scene, answer = at_task(NAME, "duel", "Lower your worst case")
     assert scene.numbers["actual"] == pytest.approx(0.25)
     twist = np.sqrt(1.25) * X1
     assert np.allclose(natures_slices(scene), [X1 + 1 - twist, X1 - 1 + twist])
@@ -99,6 +108,25 @@ def test_trust_an_unlabeled_domain():
     assert quoted(answer, *map(scene.numbers.get, ("actual", "minimax", "worst")))
     ignoring = DUEL.scene(class2="none", **knots(lambda x1, x2: x1)).numbers
     assert ignoring["worst"] == pytest.approx(ignoring["minimax"])
+
+
+def test_the_code_gives_the_worst_case_in_three_ways():
+    shown = printed(NAME)
+    assert shown["minimax"] == [0.3, 0.3, 0.82]
+    for way in ("nature's world", "the formula", "mdreg_core"):
+        assert shown[way] == pytest.approx([0.98 + 0.8 * np.sqrt(0.82)], abs=1e-4)
+
+
+def test_the_suggested_edits():
+    (weight, weight_answer), (larger, larger_answer) = suggested_edits(NAME)
+    for t in (-0.4, 0.32):
+        inside = students_chart(NAME, weight, t=t)
+        assert inside["you"](WORLDS) == pytest.approx(0.82 + WORLDS**2)
+        assert inside["your worst case"](WORLDS) == pytest.approx(0.82 + WORLDS**2)
+    worst = students_chart(NAME, larger)["your worst case"]
+    assert worst(WORLDS) == pytest.approx(0.82 + WORLDS**2 + np.sqrt(0.82) * np.abs(WORLDS))
+    assert quoted(weight_answer, inside["you"](0.4))
+    assert quoted(larger_answer, worst(0.4))
 
 
 def test_where_this_stops():

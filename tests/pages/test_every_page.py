@@ -8,7 +8,15 @@ import pytest
 from mdreg_widgets import course
 from mdreg_widgets.figures import to_html
 from mdreg_widgets.kit.export import export
-from pages.notebook import NAMES, cells, load_page, run, scene_at
+from pages.notebook import (
+    NAMES,
+    cells,
+    load_page,
+    run,
+    scene_at,
+    suggested_edits,
+    tagged,
+)
 
 pytestmark = pytest.mark.parametrize("name", NAMES)
 
@@ -49,9 +57,10 @@ def test_the_controls_can_reach_every_stated_setting(name):
         assert page.state.texts(settings).keys() == settings.keys()
 
 
-def test_the_code_prints_what_the_page_says(name):
-    for snippet in load_page(name).snippets:
-        assert run(snippet.source, {}).strip() == snippet.prints.strip()
+def test_the_build_cells_run_alone_and_pass_their_own_checks(name):
+    namespace = {}
+    output = "".join(run(source, namespace) for source in tagged(name, "build"))
+    assert "False" not in output
 
 
 def test_the_opening_figures_export(name):
@@ -73,6 +82,8 @@ def test_the_notebook_is_stored_without_outputs(name):
 def test_a_lesson_has_all_its_parts(name):
     source = "\n".join(cell.source for cell in cells(name))
     parts = ["page.header(", "page.footer("]
-    if (course.entry(name).number or 99) <= 7:
-        parts += ["Task(", "page.predict(", "page.proof(", "page.takeaway(", "page.code("]
+    if (course.entry(name).number or 99) <= 8:
+        parts += ["Task(", "page.predict(", "<summary>Proof", "**Takeaway.**", "@interact"]
+        assert "mdreg_core" in "".join(tagged(name, "build"))
+        assert suggested_edits(name)
     assert [part for part in parts if part not in source] == []

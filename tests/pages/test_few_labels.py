@@ -6,7 +6,7 @@ import pytest
 from mdreg_core import Curve, World, learning_curves
 from mdreg_widgets.lessons.few_labels.figures import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.few_labels.views import LESSON, lead
-from pages.notebook import load_page, quoted
+from pages.notebook import load_page, printed, quoted, students_chart, suggested_edits
 
 NAME = "05_few_labels"
 SEEDS = (0, 1, 2)
@@ -26,11 +26,22 @@ def test_the_page_opens_on_the_formula_losing(seed):
     assert mse["plug-in"] > mse["plug-in-ls"] > mse["average"] > mse["minimax"]
 
 
-def test_the_code_is_close_to_the_opening_figure():
-    for line in load_page(NAME).snippets[0].prints.splitlines():
-        method, *printed = line.split()
-        shown = [numbers("curves", 0, labels=labels)["mse"][method] for labels in (20, 1000)]
-        assert shown == pytest.approx([float(value) for value in printed], rel=0.2)
+def test_the_simple_fit_removes_most_of_the_error_and_meets_the_librarys():
+    raw, simple, library = map(printed(NAME).get, ("plug-in", "simple_ridge", "minimax"))
+    assert simple[0] - 0.25 < (raw[0] - 0.25) / 2
+    assert simple[1] == pytest.approx(library[1], abs=0.02)
+
+
+def test_the_suggested_edits():
+    (free, free_answer), (tied, tied_answer) = suggested_edits(NAME)
+    before, unpenalised, agreeing = (
+        students_chart(NAME, line)["you"] for line in (None, free, tied)
+    )
+    assert f"from {before(10):.1f} to {unpenalised(10):.1f}." in free_answer
+    assert unpenalised(1000) == pytest.approx(before(1000), abs=0.005)
+    assert f"from {before(50):.2f} to {agreeing(50):.2f}," in tied_answer
+    right, wrong = (students_chart(NAME, line, difference=True)["you"] for line in (None, tied))
+    assert f"about {wrong(1000):.1f}, against {right(1000):.1f} " in tied_answer
 
 
 @every_seed
@@ -80,9 +91,10 @@ def test_the_prediction(seed):
 
 
 @every_seed
-def test_follow_the_frontier(seed):
+def test_where_does_the_winner_change(seed):
     raw, kinder = (
-        numbers("map", seed, "Follow the frontier", reading=method)[method] for method in FORMULAS
+        numbers("map", seed, "Where does the winner change?", reading=method)[method]
+        for method in FORMULAS
     )
     losses = (raw < 0).sum(axis=1)
     assert list(losses) == sorted(losses)
@@ -104,8 +116,8 @@ def test_a_rival_that_guesses_right():
 
 
 @every_seed
-def test_starve_it_of_pairs(seed):
-    rich, poor = (numbers("budget", seed, "Starve it of pairs", pairs=n)["mse"] for n in (1000, 20))
+def test_very_few_pairs(seed):
+    rich, poor = (numbers("budget", seed, "Very few pairs", pairs=n)["mse"] for n in (1000, 20))
     assert poor["average"] == pytest.approx(rich["average"])
     assert min(poor[method] for method in FORMULAS) > 4 * poor["average"]
     assert rich["minimax"] < 0.75 * rich["average"]

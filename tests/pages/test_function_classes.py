@@ -6,7 +6,16 @@ import pytest
 from mdreg_core import CLASSES, World
 from mdreg_widgets.lessons.function_classes import LESSON
 from mdreg_widgets.lessons.function_classes.figures import SURFACE_GRID
-from pages.notebook import at_task, load_page, quoted, scene_at
+from mdreg_widgets.theme import style
+from pages.notebook import (
+    at_task,
+    load_page,
+    printed,
+    quoted,
+    scene_at,
+    students_chart,
+    suggested_edits,
+)
 
 NAME = "04_function_classes"
 INNOVATION, TABLE, INTERACTION = LESSON.panels.values()
@@ -20,7 +29,25 @@ def from_task(panel, title, **changes):
 def test_the_page_opens_with_the_sum_worse_than_one_domain():
     mse = INNOVATION.scene().numbers["mse"]
     assert mse == pytest.approx({"domain1": 0.61, "sum": 0.89, "minimax": 0.25})
-    assert quoted(load_page(NAME).snippets[0].prints, *mse.values())
+
+
+def test_the_code_finds_the_innovation_and_reaches_the_noise():
+    shown = printed(NAME)
+    assert shown["innovation"] == pytest.approx([1 - 0.8**2, 1], rel=0.1)
+    assert shown["estimated"] == pytest.approx([0.25], abs=0.02)
+
+
+def test_the_suggested_edits():
+    (whole, _), (forgetful, answer) = suggested_edits(NAME)
+    chart, rs = students_chart(NAME), np.array([0, 0.5, 0.8])
+    for r in rs:
+        for method, mse in INNOVATION.scene(r=r).numbers["mse"].items():
+            assert chart[style(method).name](r) == pytest.approx(mse)
+    assert chart["you"](rs) == pytest.approx(chart["minimax"](rs), abs=0.01)
+    assert students_chart(NAME, whole)["you"](rs) == pytest.approx(chart["sum"](rs), rel=0.1)
+    wrong = students_chart(NAME, forgetful)["you"]
+    assert wrong(rs) == pytest.approx(0.25 + rs**4 / (1 - rs**2), rel=0.05)
+    assert f"about {wrong(0.8):.1f}," in answer
 
 
 def test_count_it_twice():
@@ -33,8 +60,8 @@ def test_count_it_twice():
         assert (mse["sum"] > mse["domain1"]) == (r > 0.7)
 
 
-def test_new_to_whom():
-    title = "New to whom?"
+def test_new_to_which_class():
+    title = "New to which class?"
     scene, answer = at_task(NAME, "innovation", title)
     assert scene.numbers["rule"].gamma_ww == pytest.approx(1)
     assert scene.numbers["mse"]["sum"] == pytest.approx(scene.numbers["mse"]["minimax"])
@@ -75,8 +102,8 @@ def test_a_richer_class_never_raises_the_population_error():
         assert numbers["mse"]["minimax"] <= min(naive) + 1e-9
 
 
-def test_buy_one_more_coefficient():
-    title = "Buy one more coefficient"
+def test_add_one_coefficient():
+    title = "Add one coefficient"
     scene, answer = at_task(NAME, "classes", title)
     first, second = (
         from_task(TABLE, title, **{control: "quadratic"})["mse"]["minimax"]
@@ -88,8 +115,8 @@ def test_buy_one_more_coefficient():
     assert quadratic == pytest.approx(linear)
 
 
-def test_borrow_a_curve():
-    title = "Borrow a curve"
+def test_a_curve_from_the_other_domain():
+    title = "A curve from the other domain"
     scene, answer = at_task(NAME, "classes", title)
     mse, independent = scene.numbers["mse"], from_task(TABLE, title, table_r=0.0)["mse"]
     assert mse["domain1"] == pytest.approx(scene.numbers["table"][0, 0])
@@ -107,7 +134,7 @@ def test_try_every_class(name):
 
 
 def test_call_the_rival_s_bet():
-    title = "Call the rival's bet"
+    title = "Reverse the interaction"
     start, answer = at_task(NAME, "interaction", title)
     verdicts = {1.0: "loses", 0.55: "loses", 0.5: "tie", 0.45: "wins", -1.0: "wins"}
     for k, verdict in verdicts.items():
@@ -117,8 +144,8 @@ def test_call_the_rival_s_bet():
     assert quoted(answer, scene.numbers["mse"]["bet"], scene.numbers["mse"]["minimax"])
 
 
-def test_hide_the_saddle():
-    title = "Hide the saddle"
+def test_make_the_product_a_sum():
+    title = "Make the product a sum"
     scene, answer = at_task(NAME, "interaction", title)
     mse, residual = scene.numbers["mse"], scene.numbers["residual"]
     assert mse["minimax"] == pytest.approx(0.25 + (1 - 0.9**2) ** 2 / (1 + 0.9**2))

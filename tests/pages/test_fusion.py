@@ -5,7 +5,15 @@ import pytest
 
 from mdreg_widgets.figures import Contours
 from mdreg_widgets.lessons.fusion import LESSON
-from pages.notebook import at_task, load_page, quoted, scene_at
+from pages.notebook import (
+    at_task,
+    load_page,
+    printed,
+    quoted,
+    scene_at,
+    students_chart,
+    suggested_edits,
+)
 
 NAME = "02_fusion"
 WEIGHTS, DEPENDENCE = LESSON.panels["weights"], LESSON.panels["dependence"]
@@ -20,9 +28,23 @@ def test_the_page_opens_on_a_negative_weight():
     assert numbers["weights"]["minimax"] == pytest.approx((13 / 9, -19 / 18))
     assert numbers["mse"]["minimax"] == pytest.approx(0.2389, abs=1e-4)
     assert numbers["mse"]["average"] == pytest.approx(0.7465)
-    assert quoted(
-        load_page(NAME).snippets[0].prints, *map(numbers["mse"].get, ("average", "sum", "minimax"))
-    )
+
+
+def test_the_code_gives_the_opening_numbers():
+    numbers = WEIGHTS.scene().numbers
+    for method in ("average", "sum", "minimax"):
+        *weights, mse = printed(NAME)[method]
+        assert weights == pytest.approx(numbers["weights"][method], abs=0.1)
+        assert mse == pytest.approx(numbers["mse"][method], abs=0.03)
+
+
+def test_the_suggested_edits():
+    (clip, clip_answer), (ridge, ridge_answer) = suggested_edits(NAME)
+    before, clipped, shrunk = (students_chart(NAME, line)["you"] for line in (None, clip, ridge))
+    assert before(0.8) == pytest.approx(0.2389, abs=1e-4)
+    assert clipped(0.8) == pytest.approx(1 - 1.2 * 13 / 9 + (13 / 9) ** 2)
+    assert quoted(clip_answer, clipped(0.8))
+    assert quoted(ridge_answer, before(0.8), shrunk(0.8), before(0), shrunk(0))
 
 
 def test_stay_positive():

@@ -8,7 +8,15 @@ import pytest
 from mdreg_core import Population, World, worst_regret
 from mdreg_widgets.figures import Line, Span
 from mdreg_widgets.lessons.missing_labels import LESSON
-from pages.notebook import at_task, load_page, quoted, scene_at
+from pages.notebook import (
+    at_task,
+    load_page,
+    printed,
+    quoted,
+    scene_at,
+    students_chart,
+    suggested_edits,
+)
 
 NAME = "07_missing_labels"
 SCENARIOS, TRANSFER = LESSON.panels["scenarios"], LESSON.panels["transfer"]
@@ -40,9 +48,21 @@ def test_the_grid_matches_regrets_derived_by_hand(r):
 
 
 def test_the_code_gives_the_opening_column():
-    printed = " ".join(load_page(NAME).snippets[0].prints.split())
-    for (_, inputs), cell in SCENARIOS.scene().numbers["cells"].items():
-        assert inputs == "both" or f"{cell.scenario} regret {cell.with_pairs:.2f}" in printed
+    cells = SCENARIOS.scene().numbers["cells"]
+    for cell in (cells["x1", "x1"], cells["x2", "x1"]):
+        yours, exact = printed(NAME)[cell.scenario]
+        assert exact == pytest.approx(cell.with_pairs, abs=0.005)
+        assert yours == pytest.approx(exact, abs=0.04)
+
+
+def test_the_suggested_edits():
+    (halved, halved_answer), (direct, direct_answer) = suggested_edits(NAME)
+    ends = np.array([-0.28, 1])
+    for line, slope in ((None, 0.36), (halved, 0.18), (direct, 0.6)):
+        regret = students_chart(NAME, line)["you"](ends)
+        assert regret == pytest.approx((ends - slope) ** 2, abs=0.01)
+    assert f"from {(1 - 0.36) ** 2:.2f} to about {(1 - 0.18) ** 2:.1f}," in halved_answer
+    assert f"about {(-0.28 - 0.6) ** 2:.1f}," in direct_answer
 
 
 def test_labels_for_the_other_sensor():

@@ -5,7 +5,15 @@ import pytest
 
 from mdreg_widgets.figures import Band, Points
 from mdreg_widgets.lessons.regret import LESSON
-from pages.notebook import at_task, load_page, quoted, scene_at
+from pages.notebook import (
+    at_task,
+    load_page,
+    printed,
+    quoted,
+    scene_at,
+    students_chart,
+    suggested_edits,
+)
 
 NAME = "06_regret"
 SLICE, HIDDEN = LESSON.panels["slice"], LESSON.panels["hidden"]
@@ -72,8 +80,8 @@ def test_make_xi_lose():
     assert quoted(answer, regret["domain1"], regret["minimax"], worst["domain1"], worst["minimax"])
 
 
-def test_cut_natures_budget():
-    start, answer = at_task(NAME, "hidden", "Cut nature's budget")
+def test_leave_less_unexplained():
+    start, answer = at_task(NAME, "hidden", "Leave less unexplained")
     assert start.numbers["regret"]["domain1"] < start.numbers["regret"]["minimax"]
     for budget in (0.0, 0.05, 0.1, 0.15, 0.2, 0.5):
         scene = HIDDEN.scene(budget=budget)
@@ -101,8 +109,24 @@ def test_xi_has_the_best_worst_case_and_the_slider_ends_on_phis_worst_world(r, c
     numbers, worst = scene.numbers, scene.numbers["worst"]
     assert worst["minimax"] == near(min(worst.values()))
     assert numbers["regret"]["domain1"] == near(worst["domain1"])
-    assert all(numbers["curves"][method].max() <= worst[method] + 1e-4 for method in worst)
+    assert all(numbers["curves"][method].max() <= worst[method] + 1e-6 for method in worst)
     assert (band_width(scene) > 1) == (class1 != "nonparametric")
+
+
+def test_the_code_agrees_with_the_second_figure():
+    numbers = HIDDEN.scene(t=0.0).numbers
+    for method, worst in numbers["worst"].items():
+        yours, exact = np.reshape(printed(NAME)[method], (2, 2)).T
+        assert exact == pytest.approx([numbers["regret"][method], worst], abs=0.005)
+        assert yours == pytest.approx(exact, rel=0.1, abs=0.01)
+
+
+def test_the_suggested_edits():
+    (straight, _), (impute, _) = suggested_edits(NAME)
+    x = np.linspace(-2, 2, 5)
+    xi = x + 0.49 * (x**2 - 1)
+    for line, expected in ((None, xi), (straight, x), (impute, xi - (1 - 0.49))):
+        assert students_chart(NAME, line)["you"](x) == pytest.approx(expected, abs=0.03)
 
 
 def test_dragging_the_slice_moves_its_average(reader):

@@ -5,7 +5,15 @@ import pytest
 
 from mdreg_widgets.figures import Line, Points, Text
 from mdreg_widgets.lessons.three_datasets import LESSON
-from pages.notebook import at_task, load_page, quoted, scene_at
+from pages.notebook import (
+    at_task,
+    load_page,
+    printed,
+    quoted,
+    scene_at,
+    students_chart,
+    suggested_edits,
+)
 
 NAME = "01_three_datasets"
 SETS, JOIN, CLASSES = LESSON.panels.values()
@@ -53,12 +61,26 @@ def test_the_prediction():
     assert quoted(prediction.answer, numbers["limit"]["joined"])
 
 
-def test_the_code_gives_the_opening_correlations():
-    assert quoted(load_page(NAME).snippets[0].prints, *JOIN.scene().numbers["found"].values())
+def test_the_code_finds_the_invented_correlation_and_reaches_the_best_member():
+    shown = printed(NAME)
+    assert shown["real pairs"] + shown["joined rows"] == pytest.approx([0, 1 / 2.25], abs=0.06)
+    # E[sin² 2X] = (1 − e⁻⁸)/2, and the best slope is E[X sin 2X] = 2e⁻².
+    assert shown["linear"][-1] == pytest.approx(0.25 + 0.5 - 4 * np.exp(-4), abs=0.006)
+    for few, many, best in (shown["linear"], shown["cubic"]):
+        assert few > many == pytest.approx(best, abs=0.02)
 
 
-def test_can_a_join_get_lucky():
-    title = "Can a join get lucky?"
+def test_the_suggested_edits():
+    (clip, clip_answer), (join, join_answer) = suggested_edits(NAME)
+    before, clipped, joined = (students_chart(NAME, line)["you"] for line in (None, clip, join))
+    assert f"from about {before(20):.0f} to {clipped(20):.1f}." in clip_answer
+    # A line between two labels keeps two thirds of their noise variance, on average.
+    assert joined(1000) == pytest.approx(0.25 * (1 + 2 / 3), abs=0.01)
+    assert quoted(join_answer, joined(1000))
+
+
+def test_can_a_join_be_right():
+    title = "Can a join be right?"
     scene, answer = at_task(NAME, "join", title)
     assert scene.numbers["found"]["real"] < 0 < scene.numbers["found"]["joined"]
     limit, large = scene.numbers["limit"], from_task(JOIN, title, rows=10_000).numbers["found"]
@@ -82,8 +104,8 @@ def test_the_richest_class_opens_with_the_best_member_and_the_worst_fit():
     assert numbers["typical"]["spline"] > 10 * numbers["typical"]["linear"]
 
 
-def test_give_each_class_its_turn():
-    title = "Give each class its turn"
+def test_which_class_is_best():
+    title = "Which class is best?"
     winners = [from_task(CLASSES, title, fit_labels=n).numbers["winner"] for n in (5, 30, 100, 500)]
     assert winners == ["linear", "quadratic", "quadratic", "spline"]
     floors = [
@@ -93,8 +115,8 @@ def test_give_each_class_its_turn():
     assert "{:.2f}, {:.2f} and {:.2f}".format(*floors) in at_task(NAME, "classes", title)[1]
 
 
-def test_is_a_penalty_the_cure():
-    title = "Is a penalty the cure?"
+def test_does_a_penalty_solve_it():
+    title = "Does a penalty solve it?"
     numbers = from_task(CLASSES, title).numbers
     assert numbers["typical"]["spline"] < 1
     assert numbers["winner"] == "quadratic"

@@ -10,7 +10,6 @@ from typing import Any
 
 import mistune
 
-from mdreg_widgets import course
 from mdreg_widgets.kit.export import FORMATS
 
 _render = mistune.create_markdown(escape=False, plugins=["math", "table"])
@@ -64,27 +63,6 @@ def export_buttons(panel: str | None) -> str:
     return f'<span class="mdreg-export"><span>Export</span>{"".join(buttons)}</span>'
 
 
-def header(entry: course.Entry, goals: Sequence[str], lead: str) -> str:
-    place = entry.topic if entry.number is None else f"Lesson {entry.number} · {entry.topic}"
-    tools = (
-        button("reset", "Reset")
-        + button("projector", "Projector", attributes='aria-pressed="false"')
-        + button("copy", "Copy link")
-        + export_buttons(None)
-    )
-    items = "".join(f"<li>{_inline(goal)}</li>" for goal in goals)
-    return (
-        '<div class="mdreg-bar"><span class="mdreg-place">'
-        '<a class="mdreg-home" href="../tree" target="_self">mdreg-lab</a>'
-        f"<span>{escape(place)} · {entry.minutes} min</span></span>"
-        f'<span class="mdreg-tools">{tools}</span></div>'
-        '<div class="mdreg-notices mathjax_ignore" role="status"></div>'
-        f"<h1>{escape(entry.title)}</h1>"
-        + (f'<div class="mdreg-lead">{markdown(lead)}</div>' if lead else "")
-        + (f'<ul class="mdreg-goals" aria-label="Goals">{items}</ul>' if goals else "")
-    )
-
-
 def task(source: Task, index: int, group: str, texts: Mapping[str, str]) -> str:
     return (
         f'<details class="mdreg-task" name="{group}"{" open" * (index == 0)}>'
@@ -129,13 +107,3 @@ def code(snippet: Snippet) -> str:
     source = highlight(snippet.source, PythonLexer(), HtmlFormatter(nowrap=True))
     output = f'<pre class="mdreg-output" tabindex="0">{escape(snippet.prints)}</pre>'
     return f'<pre tabindex="0">{source}</pre>{output if snippet.prints else ""}'
-
-
-def pager(name: str) -> str:
-    links = "".join(
-        f'<a class="mdreg-{way.lower()}" href="{entry.name}.ipynb">'
-        f"<small>{way}</small>{escape(entry.title)}</a>"
-        for way, entry in zip(("Previous", "Next"), course.neighbours(name), strict=True)
-        if entry is not None
-    )
-    return f'<nav aria-label="Lessons">{links}</nav>'
