@@ -13,7 +13,8 @@ import pytest
 from mdreg_widgets.files import read_table, workbook
 from mdreg_widgets.files.problems import TableError
 
-REAL = Path(__file__).resolve().parents[3] / "shared" / "data" / "files"
+SHARED = Path(__file__).resolve().parents[3] / "shared" / "data"
+REAL, FAULTS = SHARED / "files", SHARED / "faults"
 NAN = np.nan
 
 # No row is complete.
@@ -92,6 +93,11 @@ SAVED_AS = {
     "separator line": "sep=;\n" + written(";"),
     "group names": ",Body,,Money,\n" + written(),
     "units": written().replace("y\nP1", "y\n,cm,,EUR,kg\nP1"),
+    "three header rows": written().replace(
+        "y\nP1", "y\nNumber,Height,Town,Pay,Gain\n,cm,,EUR,kg\nP1"
+    ),
+    "sums with no such word": written() + "All six,667.25,,23501.6,7.875\n",
+    "footnote directly below": written() + "Source: our survey\n",
     "total": written() + "Total,667.25,,23501.6,7.875\n",
     "summary rows": written() + "Mean,166.8,,5875.4,1.9\nSD,11.2,,4571.3,4.1\n",
     "files pasted together": written()
@@ -197,7 +203,7 @@ def test_the_last_rows_may_hold_only_a_domain_that_starts_far_down(read):
     ("content", "note"),
     [
         ('x,size\n1,big\n2,"small\n3,"big\n4,big', "cell in row 3 spans several lines"),
-        ("x,y\n1,yes\n2,Yes\n3,no\n", "both “yes” and “Yes”"),
+        ("x,y\n1,yes\n2,Yes\n3,no\n", "Read “Yes” as “yes”"),
         ("x,y\n1,20\n2,25%\n", "as fractions of 1, from “25%” in row 3"),
         ("x,y\n" + "".join(f"1,{n}.5 kg\n" for n in range(12)), "units, as in “0.5 kg”"),
         ("g,y\na,1\nTotal,1\nb,2\n", "holds “Total”"),
@@ -240,6 +246,12 @@ def test_a_number_that_marks_gaps_is_pointed_out_and_can_be_named(read):
         ("name,x\nAda,1.5\nBo,2.5\nMax,3.5\n", ["name", "x"], 3),
         ("weight\n1.5\n2.5\n", ["weight"], 2),
         ("id,x,y\nP1,1.5,2\nP2,2.5,3\nP3,,\n", ["id", "x", "y"], 3),
+        ("name,x\nAda Ng,1.5\nBo Li,2.5\nCy O'Neil,\nDi de la Rue,\n", ["name", "x"], 4),
+        ("name,x\nAda,1.5\nBo,2.5\nCy,\n\nOur survey,\n", ["name", "x"], 3),
+        ("name,x,y\nAda,NA,NA\nBo,2.5,1\nCy,3.5,2\n", ["name", "x", "y"], 3),
+        ("grade,x,y\nGood,1.5,4\nPoor,2.5,9\nGood,5,2\nAverage,4.5,7\n", ["grade", "x", "y"], 4),
+        ("grade,x,y\nGood,1.5,4\nPoor,2.5,9\nGood,5,2\nAverage,3,5\n", ["grade", "x", "y"], 3),
+        ("brand,x\nShell,1.5\nBP,2.5\nTotal,1.75\n", ["brand", "x"], 3),
         ("x,kind,y\n1.5,,no\n2.5,red,\n,red,no\n", ["x", "kind", "y"], 3),
     ],
 )
@@ -270,6 +282,13 @@ def test_options_overrule_the_guesses(read):
         ("a,b\n" + "1,2\n" * 500 + "1,2,3,4,5,6\n", "Row 502 has more cells"),
         ("a,b\n" + "1,2\n" * 500 + '3,"4\n5,6\n', "Row 502 has a cell that never ends"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a CSV, TSV or xlsx"),
+        ('a,"b\n1,2\n3,4\n', "Row 1 has a cell that never ends"),
+        ('[{"a": 1, "b": 2},\n {"a": 3, "b": 4}]', "This is JSON"),
+        ('{\n  "a": [1, 2],\n  "b": [3, 4]\n}', "This is JSON"),
+        ('{"a": 1, "b": 2}\n{"a": 3, "b": 4}\n', "This is JSON"),
+        ("\n<!DOCTYPE html>\n<html><p>Sign in, please</p>\n<p>a,b</p>", "a web page"),
+        ("Dear Ada,\nhere are the data, as promised.\nCall me, or write.\n", "running text"),
+        ((Path(__file__).parents[2] / "LICENSE").read_text(), "running text"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls"),
     ],
@@ -294,16 +313,63 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
         read_table(path)
 
 
-def test_a_far_cell_counts_towards_the_size_only_if_it_has_a_value(tmp_path):
+@pytest.mark.parametrize("place", ["AZ500000", "A1048576", "XFD1048576", "XFD1"])
+def test_a_note_in_a_far_cell_costs_no_more_than_the_table(tmp_path, place):
     path = save_workbook(tmp_path / "book.xlsx", data=[NAMES, *ROWS])
     book = openpyxl.load_workbook(path)
-    book.active["AZ900000"].number_format = "0.0"
+    book.active[place] = "checked"
+    book.active["ZZ900000"].number_format = "0.0"
     book.save(path)
-    assert_is_the_table(read_table(path))
-    book.active["AZ900000"] = 1
-    book.save(path)
-    with pytest.raises(TableError, match="900,000 rows and 52 columns"):
+    assert np.size(workbook.Workbook(path.read_bytes(), None).head) < 300
+    assert_is_the_table(read_table(path).dropna(axis="columns", how="all"))
+
+
+def test_a_sheet_with_values_all_over_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    for at in range(1, 700):
+        book.active.cell(20 * at, 20 * at, at)
+    book.save(path := tmp_path / "book.xlsx")
+    with pytest.raises(TableError, match="the limit is 30,000,000 cells"):
         read_table(path)
+
+
+def test_a_number_too_large_for_its_date_format_is_refused(tmp_path):
+    book = openpyxl.load_workbook(save_workbook(tmp_path / "b.xlsx", data=[["a"], [-8e12]]))
+    book.active["A2"].number_format = "yyyy-mm-dd"
+    book.save(path := tmp_path / "book.xlsx")
+    with pytest.raises(TableError, match="formatted as a date"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("cell", ["x" * 200_000, "so, and so; on\n" * 14_000 + "end"], ids=len)
+def test_a_cell_may_be_very_long(read, cell):
+    frame = read(f'a,note,y\n1,"{cell}",2.5\n2,short,3.5\n3,,4.5\n')
+    assert (frame["note"][0], frame["y"].tolist()) == (cell, [2.5, 3.5, 4.5])
+
+
+def test_a_table_of_sentences_is_a_table(read):
+    assert read("remark, x\n" + "it was a fine day, 1.5\n" * 9).shape == (9, 2)
+    assert read("who,remark\n" + 'Ada,"it was a fine day, all in all"\n' * 9).shape == (9, 2)
+
+
+def test_empty_rows_can_keep_their_place_but_blank_lines_and_filler_do_not(read):
+    def column(text):
+        return read(text, keep_empty_rows=True)["a"].fillna(0).tolist()
+
+    assert column("a,b\n,\n1,2\n\n,\n3,5\n,\n\n") == [0, 1, 0, 3, 0]
+    assert column("a,b\n1,2\n3,5\n" + ",\n" * 20) == [1, 3]
+    assert column("a,b\n1,2\n3,5\n,\nSource: us,\n") == [1, 3]
+
+
+def test_letter_case_makes_no_new_category_except_among_symbols(read):
+    frame = read("x,smokes,gene\n1,No,aa\n2,yes,Aa\n3,no,AA\n4,YES,aa\n")
+    assert frame["smokes"].tolist() == ["No", "yes", "No", "yes"]
+    assert frame["gene"].tolist() == ["aa", "Aa", "AA", "aa"]
+
+
+def test_a_long_code_far_down_the_file_keeps_its_digits(read):
+    frame = read("card,x\n" + ",1.5\n" * 500 + "12345678901234567,2.5\n")
+    assert frame["card"].iloc[-1] == "12345678901234567"
 
 
 def test_the_package_imports_without_pandas():
@@ -329,3 +395,16 @@ def test_the_package_imports_without_pandas():
 def test_real_files(name, shape, row, column, value):
     frame = read_table(REAL / name)
     assert (frame.shape, frame.loc[row, column]) == (shape, value)
+
+
+@pytest.mark.skipif(not FAULTS.is_dir(), reason="the public tables are not beside the repository")
+def test_files_that_have_troubled_other_readers():
+    survey = read_table(FAULTS / "survey_export.csv")
+    assert survey.select_dtypes("number").shape == (60, 3)
+    assert survey.iloc[0].tolist() == ["2024-01-01 10:00:00", 20, 1000, 0]
+    wells = read_table(FAULTS / "three_header_rows.csv")
+    assert (len(wells), wells.iloc[0].tolist()) == (40, ["01.07.1999", 456.7, 0])
+    with pytest.raises(ValueError, match="formatted as a date"):
+        read_table(FAULTS / "date_out_of_range.xlsx")
+    with pytest.raises(ValueError, match="Save it again"):
+        read_table(FAULTS / "dimension_a0.xlsx")

@@ -1,6 +1,7 @@
 """Stacking files, hiding cells, encoding categories and writing a table."""
 
 import csv
+import io
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,35 @@ def test_files_are_stacked_by_column_name():
         "y": ["low", "2", ""],
         "z": ["", 3.5, 4.5],
     }
+
+
+def stacked(*files):
+    return stack_tables({f"{at}.csv": parse_table(data) for at, data in enumerate(files, 1)})
+
+
+def test_booleans_of_a_workbook_are_those_of_the_text_files_beside_it():
+    pd.DataFrame({"x": [1.5, 2.5], "ok": [True, False]}).to_excel(book := io.BytesIO(), index=False)
+    texts = b"x,ok\n3.5,FALSE\n4.5,TRUE\n"
+    assert stacked(book.getvalue(), texts, texts)["ok"].tolist()[:3] == ["TRUE", "FALSE", "FALSE"]
+    assert stacked(book.getvalue(), b"x,ok\n3.5,0\n4.5,1\n")["ok"].tolist() == [1, 0, 0, 1]
+
+
+def test_a_category_takes_the_spelling_of_most_files():
+    table = stacked(b"x,c\n1,good\n2,Bad\n", b"x,c\n3,Good\n", b"x,c\n4,Good\n")
+    assert table["c"].tolist() == ["Good", "Bad", "Good", "Good"]
+    assert table.attrs["notes"] == ["Read “good” as “Good” in “c”."]
+
+
+def test_a_word_in_a_short_file_is_a_gap_where_the_other_files_have_numbers():
+    table = stacked(b"x;y\n1,5;0\n2,5;1\n7;1\n", b"x;y\n3,5;pending\nunknown;pending\n")
+    np.testing.assert_array_equal(table["x"], [1.5, 2.5, 7, 3.5, NAN])
+    np.testing.assert_array_equal(table["y"], [0, 1, 1, NAN, NAN])
+    assert "“x” holds numbers, but “2.csv” has “unknown”" in table.attrs["notes"][0]
+
+
+def test_codes_stay_text_beside_a_file_where_they_look_like_numbers():
+    table = stacked(b"zip,x\n10001,1\n10002,5\n", b"zip,x\n02134,2\n")
+    assert table["zip"].tolist() == ["10001", "10002", "02134"]
 
 
 def test_files_without_names_are_not_matched_by_position():

@@ -8,14 +8,16 @@ if TYPE_CHECKING:
     from mdreg_widgets.files.hiding import hide_cells
     from mdreg_widgets.files.reader import read_table
     from mdreg_widgets.files.stacking import stack_tables
+    from mdreg_widgets.files.writer import to_csv
 
-__all__ = ["encode", "hide_cells", "read_table", "stack_tables"]
+__all__ = ["encode", "hide_cells", "read_table", "stack_tables", "to_csv"]
 
 _MODULES = {
     "encode": "features",
     "hide_cells": "hiding",
     "read_table": "reader",
     "stack_tables": "stacking",
+    "to_csv": "writer",
 }
 
 

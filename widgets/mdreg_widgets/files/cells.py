@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from datetime import datetime, time
 from typing import NamedTuple
 
 MISSING_MARKS = frozenset(
     {"", "na", "n/a", "n.a.", "n/d", "n.d.", "nan", "<na>", "null", "none", "missing", "\\n"}
-    | {"?", "-", "--", "---", "–", "—", ".", "..", "...", "…"}
+    | {"?", "-", "--", "---", "–", "—", ".", "..", "...", "…", "tbd", "tba"}
     | {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv", "#wert!"}
 )
 
@@ -38,6 +37,11 @@ class Number(NamedTuple):
     point: float | None
     comma: float | None
 
+    @property
+    def mark(self) -> str:
+        """The decimal mark that it proves: 2,5 proves a comma, 2,500 nothing."""
+        return "," if self.point is None else "." if self.comma is None else ""
+
 
 def text_of(cell: object) -> str:
     """A cell as tidy text, so that categories which look equal are equal."""
@@ -51,8 +55,8 @@ def text_of(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def is_gap(cell: object) -> bool:
-    return text_of(cell).lower() in MISSING_MARKS
+def is_word(cell: object) -> bool:
+    return text_of(cell).lower() not in MISSING_MARKS and not number_of(cell)
 
 
 def number_of(cell: object) -> Number | None:
@@ -84,8 +88,3 @@ def number_of(cell: object) -> Number | None:
 
     number = Number(value("."), value(","))
     return None if number == (None, None) else number
-
-
-def marks_shown(numbers: Iterable[Number]) -> set[str]:
-    """The decimal marks that these numbers prove: 2,5 proves a comma, 2,500 nothing."""
-    return {"," if point is None else "." for point, comma in numbers if None in (point, comma)}

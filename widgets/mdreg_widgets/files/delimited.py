@@ -5,7 +5,6 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Collection
 from itertools import chain, islice
 
 import chardet
@@ -22,6 +21,14 @@ SEPARATORS = (",", ";", "\t", "|")
 # A table has too few letters to tell one national code page from another: allowed to try,
 # detectors read French column names as Chinese. The other code pages are an option.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_OTHER_FORMATS = {
+    r"<([?!]|(html|head|body|meta|script|table|div)\b)": "a web page or XML, perhaps a page that "
+    "asks you to sign in. Download the table again",
+    r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': "JSON. Save the table",
+}
+# No separator that is tight between two cells, no cell that is a number, and three words in a row.
+_SENTENCE = re.compile(r"(?!.*([,;|]\S|\S\t|(^|[,;|] )-?[\d.]+ ?([,;|]|$))).*([^\W\d]+,? ){2}\w")
+csv.field_size_limit(2**31 - 1)
 
 
 class DelimitedText:
@@ -30,26 +37,30 @@ class DelimitedText:
     def __init__(self, data: bytes, encoding: str | None, separator: str | None) -> None:
         self.notes: list[str] = []
         self.sheets: list[str] = []
-        text = self._decode(data, encoding).removeprefix("\ufeff").replace("\0", "")
-        text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
-        self.separator = separator or _separator_of(text)
-        self._data = text.encode()
-        lines = csv.reader(self._lines(), delimiter=self.separator, skipinitialspace=True)
+        if encoding or not data.isascii() or b"\0" in data:
+            data = self._decode(data, encoding).removeprefix("\ufeff").replace("\0", "").encode()
+        self._data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+        self.separator = separator or _separator_of(self._data[:500_000].decode(errors="ignore"))
         self.head: list[list[object]] = []
         self._lines_before = [0]  # a quoted cell may span lines
-        try:
-            for row in islice(lines, HEAD_ROWS):
-                self.head.append(list(row))
-                self._lines_before.append(lines.line_num)
-        except csv.Error as error:
-            raise TableError(
-                f"Row {len(self.head) + 1} has a cell that never ends. Close its quotation mark."
-            ) from error
+        for row in islice(rows := self._rows(), HEAD_ROWS):
+            if row and row[-1][1:].endswith("\0"):
+                raise _unclosed(len(self.head) + 1)
+            self.head += [list(row)] * (row != ["\0"])
+            self._lines_before.append(rows.line_num)
         self.width = max(map(len, self.head), default=0)
-        check_size(self._data.count(b"\n"), self.width)
+        self._lines = self._data.count(b"\n") + (not self._data.endswith(b"\n"))
+        check_size(self._lines, self.width)
 
-    def _lines(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self._data), encoding="utf-8", newline="\n")
+    def _rows(self) -> csv.Reader:
+        """A last line is added, which ends up inside any cell that is never closed."""
+        lines = io.TextIOWrapper(io.BytesIO(self._data), encoding="utf-8", newline="\n")
+        return csv.reader(chain(lines, "\0"), delimiter=self.separator, skipinitialspace=True)
+
+    def blank_lines(self) -> list[int]:
+        """The numbers of the rows that have not even a separator."""
+        rows = enumerate(self._rows() if re.search(rb"\n *\n", self._data) else (), 1)
+        return [number for number, row in rows if row in ([], [""])]
 
     def _decode(self, data: bytes, encoding: str | None) -> str:
         name = encoding or chardet.detect(
@@ -79,62 +90,58 @@ class DelimitedText:
 
     def body(self, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, set[str]]:
         """The rows of data, and the decimal marks that they suggest."""
-        sample, shown = self.head[layout.start :], layout.marks(self.head)
-        marks = set().union(*shown.values())
+        sample, marks = self.head[layout.start :], set().union(*layout.marks.values())
         if not marks and self.separator == ",":
             has_comma = any("," in str(cell) and number_of(cell) for cell in chain(*sample))
             marks = set() if has_comma else {"."}  # here a point is no thousands mark
-        mark = decimal or ("," if marks == {","} else ".")
-        # The parser may make numbers only where the mark is proven and no code would lose digits.
-        floats = [at for at in shown if shown[at] == {mark}]
-        whole = [
-            at
-            for at in shown
-            if not shown[at] and all(len(str(row[at])) < 12 for row in sample if at < len(row))
-        ]
-        if whole and marks == {mark} and not self._has_leading_zeros():
-            floats += whole
-        if mark == self.separator:
-            floats = []
-        return self._parse(layout.start, floats, mark if floats else "."), marks
+        # The parser may make numbers only by a proven mark, and where no code would lose digits.
+        proven = {decimal} if decimal else marks
+        mark = min(proven) if len(proven) == 1 and proven != {self.separator} else "\x01"
+        texts = set(layout.texts)
+        if self._may_hold_codes():
+            texts |= {at for at in range(self.width) if not layout.marks.get(at)}
+        cells = self._parse(layout, texts, mark)
+        if len(cells) < self._lines - self._lines_before[layout.start]:
+            self._note_swallowed_rows(cells, layout.start)
+        return cells, marks
 
-    def _has_leading_zeros(self) -> bool:
-        """Whether any cell may start as 007 does."""
+    def _may_hold_codes(self) -> bool:
+        """Whether any cell starts as 007 does, or with 16 digits."""
         data = np.frombuffer(self._data, np.uint8)
-        zeros = np.flatnonzero((data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10))
-        return bool(np.isin(data[zeros], list(f'\n" {self.separator}'.encode())).any())
+        for part in (data[at : at + 200_016] for at in range(0, len(data), 200_000)):
+            starts = (part[:-1] == ord(self.separator)) | (part[:-1] <= ord('"'))
+            run = part[1:] - ord("0") < 10
+            zeros = starts[:-1] & (part[1:-1] == ord("0")) & run[1:]
+            for length in (1, 2, 4, 8):
+                run = run[:-length] & run[length:]
+            if zeros.any() or (starts[: len(run)] & run).any():
+                return True
+        return False
 
-    def _parse(self, start: int, floats: Collection[int], decimal: str) -> pd.DataFrame:
-        """The rows from `start` on, as text; the columns in `floats` as numbers if they can be."""
+    def _parse(self, layout: Layout, texts: set[int], decimal: str) -> pd.DataFrame:
+        """The columns in `texts` as text, and the others as numbers if they can be."""
         stream = io.BytesIO(self._data)
-        for _ in range(self._lines_before[start]):
+        for _ in range(self._lines_before[layout.start]):
             stream.readline()
-        # Two spare columns let a later row end in stray separators.
-        width = self.width + 2
-        first_line = (self.separator.join(map(str, range(width))) + "\n").encode()
+        columns = range(self.width + 2)  # a later row may end in stray separators
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                cells = pd.read_csv(
-                    io.BytesIO(first_line + stream.read()),
+                return pd.read_csv(
+                    stream,
+                    names=columns,
                     sep=self.separator,
                     decimal=decimal,
-                    dtype={str(column): object for column in range(width) if column not in floats},
+                    dtype=dict.fromkeys(texts, object),
                     keep_default_na=False,
-                    na_values=[""],
+                    na_values={at: [""] if at in texts else ["", *layout.gaps] for at in columns},
                     skip_blank_lines=False,
                     skipinitialspace=True,
                 )
         except pd.errors.ParserError as error:
             if place := re.search(r"in line (\d+)", str(error)):
-                raise overflowing_row(start + int(place[1]) - 1) from error
+                raise overflowing_row(layout.start + int(place[1])) from error
             place = re.search(r"at row (\d+)", str(error))
-            raise TableError(
-                f"{f'Row {start + int(place[1])}' if place else 'A row'} has a cell that never "
-                "ends. Close its quotation mark."
-            ) from error
-        if len(cells) < self._data.count(b"\n") - self._lines_before[start]:
-            self._note_swallowed_rows(cells, start)
-        return cells.set_axis(range(width), axis="columns")
+            raise _unclosed(layout.start + 1 + int(place[1] if place else 0)) from error
 
     def _note_swallowed_rows(self, cells: pd.DataFrame, start: int) -> None:
         """Two stray quotation marks make one valid cell of all the rows between them."""
@@ -148,6 +155,10 @@ class DelimitedText:
                     return
 
 
+def _unclosed(row: int) -> TableError:
+    return TableError(f"Row {row} has a cell that never ends. Close its quotation mark.")
+
+
 def overflowing_row(row: int) -> TableError:
     return TableError(
         f"Row {row} has more cells than the header. Put quotation marks around a cell that holds "
@@ -157,12 +168,20 @@ def overflowing_row(row: int) -> TableError:
 
 
 def _separator_of(text: str) -> str:
-    # The last lines of the sample are the least likely to be titles.
-    lines = [line for line in text[:200_000].split("\n")[:80] if line.strip()]
-    sample = "\n".join(lines[:-1] or lines)[:50_000]
+    """The separator of a text that starts like a table. Any other text is refused."""
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(rf"\s*(?:{start})", text, re.I):
+            raise TableError(f"This is {what} as CSV or xlsx.")
+    text = re.sub(r'"[^"]*"', lambda cell: cell[0] if len(cell[0]) < 20 else '"x"', text)
+    lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
+    if 2 * sum(bool(_SENTENCE.match(line[:200])) for line in lines) > len(lines):
+        raise TableError("This is running text: its lines are not cut into cells.", "separator")
+    sample = "\n".join(lines[:80][:-1] or lines)[:50_000]  # the last line may be cut short
+    if len(present := [separator for separator in SEPARATORS if separator in sample]) == 1:
+        return present[0]
     # Other punctuation would be tried as an escape character, which spreadsheets never write.
     sample = re.sub(r"[^\w\s,;|.\":/+-]", "x", sample)
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) if sample else None
-    if dialect is None and any(separator in sample for separator in SEPARATORS):
+    if dialect is None and present:
         raise TableError("The separator between cells is unclear. Choose it.", option="separator")
     return (dialect and dialect.delimiter) or "\x1f"  # a single column: never split

@@ -1,48 +1,56 @@
-"""Notes on cells that were read as they stand, but may not mean what they say."""
+"""Cells that may not mean what they say."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
 
+import numpy as np
 import pandas as pd
 
 from mdreg_widgets.files.wording import counted, quoted
 
 _SENTINELS = (-9999, -999, -200, -99)
 _WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]* ?([^\d\s.,]\D{0,6})")
-_SAMPLE = 1_000  # different texts in a column
+_MOST_CATEGORIES = 1_000  # a column with more different texts holds names
 
 
-def doubts(table: pd.DataFrame) -> list[str]:
-    notes = _suspected_codes(table)
-    for name, column in table.select_dtypes(exclude="number").items():
-        notes += _about_texts(quoted(name), list(column.dropna().unique()[:_SAMPLE]))
-    return notes
+def one_spelling(name: str, files: Sequence[Collection[str]], notes: list[str]) -> dict[str, str]:
+    """For texts that differ only in letter case, the spelling that most files have."""
+    if max(map(len, files)) > _MOST_CATEGORIES:
+        return {}
+    texts = Counter(text for file in files for text in file)
+    usual: dict[str, str] = {}
+    changes = {
+        text: kept
+        for text, _ in texts.most_common()
+        if (kept := usual.setdefault(unicodedata.normalize("NFKC", text).casefold(), text)) != text
+    }
+    # Symbols such as aa and Aa stay apart, if one file has both.
+    symbols = all(len(text) < 3 for text in texts) or re.search("[a-z][A-Z]", " ".join(texts))
+    if symbols and any(a in file and b in file for a, b in changes.items() for file in files):
+        return {}
+    notes += [f"Read {quoted(a)} as {quoted(changes[a])} in {quoted(name)}." for a in changes][:1]
+    return changes
 
 
-def _about_texts(name: str, texts: list[str]) -> list[str]:
+def about_texts(name: str, distinct: Sequence[str]) -> list[str]:
+    name, texts = quoted(name), distinct[:_MOST_CATEGORIES]
     if len(texts) > 10 and all(map(_WITH_UNIT.fullmatch, texts)):
         return [f"{name} is text because of its units, as in {quoted(texts[0])}. Remove them."]
-    spellings: dict[str, str] = {}
-    for text in texts:
-        plain = unicodedata.normalize("NFKC", text).casefold().rstrip(".:")
-        if plain in ("total", "subtotal"):
-            return [f"{name} holds {quoted(text)}. If such rows add up others, delete them."]
-        if (first := spellings.setdefault(plain, text)) != text:
-            return [f"{name} holds both {quoted(first)} and {quoted(text)}, which count as two."]
-    return []
+    totals = [quoted(text) for text in texts if text.lower().rstrip(".:") in ("total", "subtotal")]
+    return [f"{name} holds {text}. If such rows add up others, delete them." for text in totals[:1]]
 
 
-def _suspected_codes(table: pd.DataFrame) -> list[str]:
+def suspected_codes(table: pd.DataFrame) -> list[str]:
     """Instruments write a gap as a round number far below every real value."""
-    numbers = table.select_dtypes("number")
-    lowest = numbers.min()
-    notes = []
-    for code in _SENTINELS:
-        suspects = numbers.loc[:, lowest == code]
-        suspects = suspects.loc[:, suspects[suspects != code].min() > code / 2]
-        if count := int((suspects == code).to_numpy().sum()):
-            notes.append(
-                f"{code} stands in {counted(count, 'cell')}, far below the other values. "
-                "If it means “not measured”, name it as a mark for a gap."
-            )
-    return notes
+    counts: Counter[int] = Counter()
+    for values in (column.to_numpy() for _, column in table.items() if column.dtype.kind in "if"):
+        code = np.fmin.reduce(values)
+        if code in _SENTINELS and np.fmin.reduce(values[values != code], initial=0) > code / 2:
+            counts[int(code)] += int((values == code).sum())
+    return [
+        f"{code} stands in {counted(count, 'cell')}, far below the other values. "
+        "If it means “not measured”, name it as a mark for a gap."
+        for code, count in counts.items()
+    ]

@@ -12,13 +12,15 @@ import pandas as pd
 from mdreg_widgets.files.cells import number_of, text_of
 from mdreg_widgets.files.columns import convert_columns
 from mdreg_widgets.files.delimited import SEPARATORS, DelimitedText, overflowing_row
-from mdreg_widgets.files.doubts import doubts
-from mdreg_widgets.files.layout import Layout, find_layout, footer_length
+from mdreg_widgets.files.doubts import suspected_codes
+from mdreg_widgets.files.footer import footer_start
+from mdreg_widgets.files.layout import Layout, find_layout
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.wording import counted, listed, quoted
 from mdreg_widgets.files.workbook import Workbook
 
 Source = DelimitedText | Workbook
+_FILLER = 4  # this many empty rows at the end are left over from a spreadsheet
 
 
 class ReadOptions(TypedDict, total=False):
@@ -31,6 +33,7 @@ class ReadOptions(TypedDict, total=False):
     encoding: str
     missing: Sequence[str]  # further marks for a gap, such as "-200"
     strays_are_gaps: bool  # a few words in a column of numbers are gaps
+    keep_empty_rows: bool  # as rows of gaps, so that later rows keep their place
 
 
 def read_table(path: str | PathLike[str], **options: Unpack[ReadOptions]) -> pd.DataFrame:
@@ -50,15 +53,19 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     layout = find_layout(source.head, options.get("header_row"))
     cells, marks = source.body(layout, options.get("decimal"))
     cells.index += layout.start + 1  # messages count rows as a spreadsheet does
-    repeated = _repeated_headers(cells, source, layout)
-    cells = cells[_is_filled(cells) & ~cells.index.isin(repeated)]
-    footer = footer_length(cells, layout)
-    notes = source.notes + _layout_notes(source, layout, cells.tail(footer))
-    if len(repeated):
-        notes.append(f"Skipped {counted(len(repeated), 'row')} where the header comes again.")
-    cells = cells.iloc[: len(cells) - footer]
-    if cells.empty:
+    filled, repeated = _is_filled(cells), _repeated_headers(cells, source, layout)
+    end = footer_start(cells, np.flatnonzero(filled), marks)
+    notes = source.notes + _layout_notes(source, layout, cells[end:][filled[end:]])
+    if repeated.any():
+        notes.append(f"Skipped {counted(repeated.sum(), 'row')} where the header comes again.")
+    if not (kept := (filled & ~repeated)[:end]).any():
         raise TableError("The file has no rows of data below its header.", option="header_row")
+    if options.get("keep_empty_rows") and not filled[:end].all():
+        empty = ~(filled | cells.index.isin(source.blank_lines()))[:end]
+        last = empty[end - kept[::-1].argmax() :]
+        last &= end == len(cells) and last.sum() < _FILLER
+        kept |= empty
+    cells = cells[: kept.sum()] if kept[: kept.sum()].all() else cells[:end][kept]
 
     names = _column_names(source, layout, cells)
     missing = options.get("missing", ())
@@ -67,12 +74,14 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
         list(names.values()),
         decimal=options.get("decimal"),
         likely_marks=marks,
+        likely_gaps=layout.gaps,
         missing=[missing] if isinstance(missing, str) else [str(mark) for mark in missing],
         strays_are_gaps=options.get("strays_are_gaps", False),
     )
     frame.attrs = {
-        "notes": notes + column_notes + doubts(frame),
+        "notes": notes + column_notes + suspected_codes(frame),
         "sheets": source.sheets,
+        "marks": marks,
         "numbered": layout.header is None,
     }
     return frame
@@ -102,22 +111,25 @@ def _open(data: bytes, options: ReadOptions) -> Source:
 
 def _is_filled(cells: pd.DataFrame) -> np.ndarray:
     """Which rows hold anything, looking at no more cells than it takes."""
-    filled = cells.select_dtypes("number").notna().any(axis="columns").to_numpy(copy=True)
-    for _, column in cells.select_dtypes(exclude="number").items():
-        open_rows = np.flatnonzero(~filled)
-        codes, distinct = pd.factorize(column.to_numpy(object)[open_rows])
-        holds = [not isinstance(cell, str) or cell.strip(" \t\xa0,;") != "" for cell in distinct]
-        filled[open_rows] = np.array([*holds, False])[codes]
+    filled = np.zeros(len(cells), bool)
+    for _, column in sorted(cells.items(), key=lambda item: item[1].dtype.kind not in "if"):
+        if column.dtype.kind in "if":
+            filled |= ~np.isnan(column.to_numpy())
+        elif not filled.all():
+            codes, distinct = pd.factorize(np.asarray(column)[~filled])
+            filled[~filled] = np.array([*map(bool, map(text_of, distinct)), False])[codes]
     return filled
 
 
-def _repeated_headers(cells: pd.DataFrame, source: Source, layout: Layout) -> pd.Index:
+def _repeated_headers(cells: pd.DataFrame, source: Source, layout: Layout) -> np.ndarray:
     """Files that were pasted together each bring their header."""
     header = [] if layout.header is None else source.head[layout.header]
     names = {at: cell for at, cell in enumerate(header) if text_of(cell) and not number_of(cell)}
-    for at, name in names.items():
-        cells = cells[cells[at] == name]
-    return cells.index if len(names) > 1 else cells.index[:0]
+    possible = len(names) > 1 and all(cells[at].dtype.kind not in "if" for at in names)
+    same = np.full(len(cells), possible)
+    for at, name in names.items() if possible else ():
+        same[same] = np.asarray(cells[at])[same] == name
+    return same
 
 
 def _column_names(source: Source, layout: Layout, cells: pd.DataFrame) -> dict[int, str]:
@@ -161,5 +173,5 @@ def _layout_notes(source: Source, layout: Layout, footer: pd.DataFrame) -> list[
         notes += skipped(source.head[: layout.start], "above the table")
     else:
         notes = skipped(source.head[: layout.header], "above the header")
-        notes += skipped(source.head[layout.header + 1 : layout.start], "of units")
+        notes += skipped(source.head[layout.header + 1 : layout.start], "below the header")
     return notes + skipped(footer.to_numpy(dtype=object).tolist(), "below the table")

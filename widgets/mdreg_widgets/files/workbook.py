@@ -4,6 +4,9 @@ import io
 import re
 import zipfile
 import zlib
+from bisect import bisect_left
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import IO, cast
 
 import pandas as pd
@@ -20,6 +23,8 @@ from mdreg_widgets.files.problems import TableError, check_size
 from mdreg_widgets.files.wording import listed, quoted
 
 MAX_UNPACKED_BYTES = 400_000_000
+_LONGEST_STEP = 10  # between two rows or columns with values, in a sheet that is closed up
+_PLACE = re.compile(rb' r="([A-Z]{0,3})(\d{1,9})"')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]{0,99}>')
 
 
@@ -29,9 +34,7 @@ class Workbook:
     def __init__(self, data: bytes, sheet: str | None) -> None:
         self.notes: list[str] = []
         try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_unpacked_size(archive)
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            book = CalamineWorkbook.from_filelike(io.BytesIO(_closed_up(data)))
             self.sheets = [
                 each.name
                 for each in book.sheets_metadata
@@ -47,6 +50,13 @@ class Workbook:
             raise TableError(
                 "This is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV."
             ) from error
+        except BaseException as error:
+            if type(error).__name__ != "PanicException":  # Rust's, which cannot be imported
+                raise
+            raise TableError(
+                "A cell's value does not fit its format, such as a huge number formatted as a "
+                "date. Correct it, or save the sheet as CSV."
+            ) from error
         if sheet is None and len(self.sheets) > 1:
             others = [other for other in self.sheets if other != found.name]
             self.notes.append(f"Read the sheet {quoted(found.name)}, not {listed(others)}.")
@@ -57,7 +67,10 @@ class Workbook:
         cells = pd.DataFrame(
             self._rows[layout.start :], columns=range(len(self.head[0])), dtype=object
         )
-        return cells, set().union(*layout.marks(self.head).values())
+        return cells, set().union(*layout.marks.values())
+
+    def blank_lines(self) -> list[int]:
+        return []
 
 
 def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
@@ -69,30 +82,46 @@ def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     return next(s for s, size in zip(sheets, sizes, strict=True) if 10 * size >= max(sizes))
 
 
-def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
+def _closed_up(data: bytes) -> bytes:
+    """Shorten long runs of empty rows and columns, since a sheet is loaded as a full rectangle."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
     size = sum(member.file_size for member in archive.infolist())
     if size > MAX_UNPACKED_BYTES:
         raise TableError(
             f"The workbook unpacks to {size / 1e6:,.0f} MB; the limit is "
             f"{MAX_UNPACKED_BYTES / 1e6:.0f} MB. Save the one sheet that you need as CSV."
         )
-    # A sheet is loaded as a full rectangle, so one stray cell in a far corner costs gigabytes.
-    for member in archive.namelist():
-        if re.search(r"worksheets/[^/]+\.xml$", member):
-            with archive.open(member) as sheet:
-                check_size(*_extent(sheet))
+    moved = {}
+    for name in filter(re.compile(r"worksheets/[^/]+\.xml$").search, archive.namelist()):
+        old = _places(archive.open(name))
+        new = [[0, *accumulate(min(b - a, _LONGEST_STEP) for a, b in pairwise(o))] for o in old]
+        check_size(new[0][-1], new[1][-1])
+        if old[0][-1] * old[1][-1] > 2 * new[0][-1] * new[1][-1] + 10_000:
+            moved[name] = _PLACE.sub(partial(_moved, old, new), archive.read(name))
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as closed:
+        for name in archive.namelist() if moved else ():
+            closed.writestr(name, moved.get(name) or archive.read(name))
+    return copy.getvalue() if moved else data
 
 
-def _extent(sheet: IO[bytes]) -> tuple[int, int]:
-    """The last row and column that hold a value. A sheet's own claim counts mere formatting."""
-    last_row, columns, rest = 0, {b"A"}, b""
+def _places(sheet: IO[bytes]) -> list[list[int]]:
+    """0 and the rows that hold a value, then the columns. A sheet's own claim counts formatting."""
+    rows, columns, text = {b"0"}, {b""}, b""
     while chunk := sheet.read(1 << 20):
-        text = rest + chunk
-        rest = text[-200:]
-        if places := _FILLED_CELL.findall(text):
-            columns.update(column for column, _ in places)
-            last_row = max(last_row, int(places[-1][1]))
-    last_column = 0
-    for letter in max(columns, key=lambda column: (len(column), column)):
-        last_column = 26 * last_column + letter - ord("A") + 1
-    return last_row, last_column
+        places = _FILLED_CELL.findall(text := text[-200:] + chunk)
+        columns |= {column for column, _ in places}
+        rows |= {row for _, row in places}
+    return [sorted(map(int, rows)), sorted(map(_column_number, columns))]
+
+
+def _moved(old: list[list[int]], new: list[list[int]], place: re.Match[bytes]) -> bytes:
+    found = zip(old, new, (int(place[2]), _column_number(place[1])), strict=True)
+    (row, column), letters = (n[bisect_left(o, at, hi=len(o) - 1)] for o, n, at in found), b""
+    while column:
+        column, digit = divmod(column - 1, 26)
+        letters = bytes([ord("A") + digit]) + letters
+    return b' r="%s%d"' % (letters, row)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(letters[::-1]))
