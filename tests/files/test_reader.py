@@ -320,7 +320,7 @@ def test_a_note_in_a_far_cell_costs_no_more_than_the_table(tmp_path, place):
     book.active[place] = "checked"
     book.active["ZZ900000"].number_format = "0.0"
     book.save(path)
-    assert np.size(workbook.Workbook(path.read_bytes(), None).head) < 300
+    assert np.size(workbook.Workbook(path.read_bytes(), 100, None).head) < 300
     assert_is_the_table(read_table(path).dropna(axis="columns", how="all"))
 
 

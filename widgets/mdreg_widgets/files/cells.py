@@ -46,6 +46,8 @@ class Number(NamedTuple):
 def text_of(cell: object) -> str:
     """A cell as tidy text, so that categories which look equal are equal."""
     if isinstance(cell, str):
+        if cell.isalnum() and cell.isascii():
+            return cell
         text = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()
         return text if text.strip(",;") else ""  # stray separators at the end of a line
     if isinstance(cell, float):

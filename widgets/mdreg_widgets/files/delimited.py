@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from mdreg_widgets.files.cells import number_of
-from mdreg_widgets.files.layout import HEAD_ROWS, Layout
+from mdreg_widgets.files.layout import Layout
 from mdreg_widgets.files.problems import TableError, check_size
 from mdreg_widgets.files.wording import quoted
 
@@ -34,7 +34,7 @@ csv.field_size_limit(2**31 - 1)
 class DelimitedText:
     """CSV or TSV. `head` holds the first rows; `body` parses the rest at the speed of C."""
 
-    def __init__(self, data: bytes, encoding: str | None, separator: str | None) -> None:
+    def __init__(self, data: bytes, rows: int, encoding: str | None, separator: str | None) -> None:
         self.notes: list[str] = []
         self.sheets: list[str] = []
         if encoding or not data.isascii() or b"\0" in data:
@@ -43,13 +43,13 @@ class DelimitedText:
         self.separator = separator or _separator_of(self._data[:500_000].decode(errors="ignore"))
         self.head: list[list[object]] = []
         self._lines_before = [0]  # a quoted cell may span lines
-        for row in islice(rows := self._rows(), HEAD_ROWS):
+        for row in islice(reader := self._rows(), rows):
             if row and row[-1][1:].endswith("\0"):
                 raise _unclosed(len(self.head) + 1)
             self.head += [list(row)] * (row != ["\0"])
-            self._lines_before.append(rows.line_num)
+            self._lines_before.append(reader.line_num)
         self.width = max(map(len, self.head), default=0)
-        self._lines = self._data.count(b"\n") + (not self._data.endswith(b"\n"))
+        self._lines = 1 + int(np.count_nonzero(np.frombuffer(self._data, "u1")[:-1] == ord("\n")))
         check_size(self._lines, self.width)
 
     def _rows(self) -> csv.Reader:
@@ -118,12 +118,12 @@ class DelimitedText:
                 return True
         return False
 
-    def _parse(self, layout: Layout, texts: set[int], decimal: str) -> pd.DataFrame:
+    def _parse(self, layout: Layout, texts: set[int], decimal: str, spare: int = 0) -> pd.DataFrame:
         """The columns in `texts` as text, and the others as numbers if they can be."""
         stream = io.BytesIO(self._data)
         for _ in range(self._lines_before[layout.start]):
             stream.readline()
-        columns = range(self.width + 2)  # a later row may end in stray separators
+        columns = range(self.width + spare)
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 return pd.read_csv(
@@ -138,6 +138,8 @@ class DelimitedText:
                     skipinitialspace=True,
                 )
         except pd.errors.ParserError as error:
+            if not spare:  # a later row may end in stray separators
+                return self._parse(layout, texts, decimal, spare=2)
             if place := re.search(r"in line (\d+)", str(error)):
                 raise overflowing_row(layout.start + int(place[1])) from error
             place = re.search(r"at row (\d+)", str(error))
@@ -176,7 +178,7 @@ def _separator_of(text: str) -> str:
     lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
     if 2 * sum(bool(_SENTENCE.match(line[:200])) for line in lines) > len(lines):
         raise TableError("This is running text: its lines are not cut into cells.", "separator")
-    sample = "\n".join(lines[:80][:-1] or lines)[:50_000]  # the last line may be cut short
+    sample = "\n".join(lines[:80][-30:-1] or lines)[:50_000]  # the least likely to be titles
     if len(present := [separator for separator in SEPARATORS if separator in sample]) == 1:
         return present[0]
     # Other punctuation would be tried as an escape character, which spreadsheets never write.

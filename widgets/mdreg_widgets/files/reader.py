@@ -14,7 +14,7 @@ from mdreg_widgets.files.columns import convert_columns
 from mdreg_widgets.files.delimited import SEPARATORS, DelimitedText, overflowing_row
 from mdreg_widgets.files.doubts import suspected_codes
 from mdreg_widgets.files.footer import footer_start
-from mdreg_widgets.files.layout import Layout, find_layout
+from mdreg_widgets.files.layout import HEAD_ROWS, Layout
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.wording import counted, listed, quoted
 from mdreg_widgets.files.workbook import Workbook
@@ -50,7 +50,7 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     """`read_table` for a file that is held in memory."""
     _check_options(options)
     source = _open(data, options)
-    layout = find_layout(source.head, options.get("header_row"))
+    layout = Layout(source.head, options.get("header_row"))
     cells, marks = source.body(layout, options.get("decimal"))
     cells.index += layout.start + 1  # messages count rows as a spreadsheet does
     filled, repeated = _is_filled(cells), _repeated_headers(cells, source, layout)
@@ -98,15 +98,16 @@ def _check_options(options: ReadOptions) -> None:
 
 def _open(data: bytes, options: ReadOptions) -> Source:
     """Tell the format from the content, since files are often misnamed."""
+    head_rows = HEAD_ROWS + max(options.get("header_row") or 0, 0)
     if data.startswith(b"PK\x03\x04"):
-        return Workbook(data, options.get("sheet"))
+        return Workbook(data, head_rows, options.get("sheet"))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise TableError(
             "This is an old .xls workbook, or one with a password. Save it as plain xlsx or CSV."
         )
     if not data:
         raise TableError("The file is empty.")
-    return DelimitedText(data, options.get("encoding"), options.get("separator"))
+    return DelimitedText(data, head_rows, options.get("encoding"), options.get("separator"))
 
 
 def _is_filled(cells: pd.DataFrame) -> np.ndarray:

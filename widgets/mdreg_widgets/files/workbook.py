@@ -18,7 +18,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mdreg_widgets.files.layout import HEAD_ROWS, Layout
+from mdreg_widgets.files.layout import Layout
 from mdreg_widgets.files.problems import TableError, check_size
 from mdreg_widgets.files.wording import listed, quoted
 
@@ -31,7 +31,7 @@ _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]{0,99}>')
 class Workbook:
     """One sheet of an xlsx file. Formulas give their saved values, and errors are gaps."""
 
-    def __init__(self, data: bytes, sheet: str | None) -> None:
+    def __init__(self, data: bytes, head_rows: int, sheet: str | None) -> None:
         self.notes: list[str] = []
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(_closed_up(data)))
@@ -60,13 +60,12 @@ class Workbook:
         if sheet is None and len(self.sheets) > 1:
             others = [other for other in self.sheets if other != found.name]
             self.notes.append(f"Read the sheet {quoted(found.name)}, not {listed(others)}.")
-        self.head = self._rows[:HEAD_ROWS]
+        self.head = self._rows[:head_rows]
 
     def body(self, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, set[str]]:
         """The rows of data, and the decimal marks that their numbers in text suggest."""
-        cells = pd.DataFrame(
-            self._rows[layout.start :], columns=range(len(self.head[0])), dtype=object
-        )
+        rows, columns = self._rows[layout.start :], range(len(self.head[0]))
+        cells = pd.DataFrame(rows, columns=columns, dtype=object)
         return cells, set().union(*layout.marks.values())
 
     def blank_lines(self) -> list[int]:
