@@ -26,13 +26,11 @@ VISITS = 3
 RIVAL_CELL = """
 import plotly.graph_objects as go
 from IPython.display import display
-from mdreg_widgets.figures.drawing import draw
-from mdreg_widgets.figures.to_plotly import plot
 from {module} import LESSON
 
 for panel in LESSON.panels.values():
     for figure in next(panel.scenes(panel.settings())).figures:
-        display(go.FigureWidget(plot(draw(figure).shapes, 1)))
+        display(go.FigureWidget(figure.to_plotly()))
 """
 
 # The time since the navigation began, once a chart is drawn and nothing covers it. Widgets that

@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 
 from mdreg_widgets.figures import (
-    Arrow,
     Axis,
     Band,
     Bars,
@@ -80,7 +79,6 @@ def marks(settings):
         Points(*rng.normal(size=(2, 80)), "unlabeled", "pairs", opacity=0.6),
         Points([-1, 1], [1, -1], "domain1", "labeled", y_error=0.3, hollow=True),
         Line(x, settings.slope * x, "oracle", name),
-        Arrow((0, 0), (1, -1.5), "domain2", "innovation"),
         Text(-1, -1.7, name),
         Handle(-1, settings.knot, y_control="knot"),
         Handle(settings.slope, x_control="slope"),
@@ -102,7 +100,12 @@ def marks(settings):
         Figure("Bars", names, Axis("", -1, 2), [bars], height=120),
         Figure("Digit", hidden, hidden, [Image(np.tri(8))], aspect=1, height=120),
     ]
-    table = Table(name, ["Method", name], [[word("minimax"), "−0.5"], [name, "2"]])
+    table = Table(
+        name,
+        ["Method", name],
+        [[word("minimax"), "−0.5"], [name, "2"]],
+        values=[[-0.4996], [np.nan]],
+    )
     return Scene(figures, f"{word('sum')} of {name}.", tables=[table])
 
 

@@ -118,6 +118,7 @@ import sys
 from mdreg_widgets.kit import Page
 from mdreg_widgets.lessons.fusion import LESSON
 Page(LESSON).figure("weights").html
-print(*{"matplotlib", "plotly", "pandas", "sklearn", "scipy", "IPython", "traitlets"} & set(sys.modules))
+heavy = {"matplotlib", "plotly", "pandas", "sklearn", "scipy", "IPython", "traitlets"}
+print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

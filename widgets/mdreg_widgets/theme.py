@@ -42,6 +42,7 @@ STYLES = {
     "sum": Style("sum", "#b02a7c", DASH_DOTTED, "diamond"),
     "domain1": Style("domain 1", "#007a55", LONG_DASHED, "triangle-right"),
     "domain2": Style("domain 2", "#8c6600", DOTTED, "triangle-left"),
+    "domain3": Style("domain 3", "#5b4fc4", DASH_DOTTED, "triangle-up"),
     "impute": Style("impute, then predict", "#b3243b", DOTTED, "x"),
     "oracle": Style("oracle", "#000000", DASHED, "star", 1.6),
     "nature": Style("nature", "#a3221a", SOLID, "star", 2.5),
@@ -50,6 +51,9 @@ STYLES = {
     "neutral": Style("", MUTED, width=1.2),
     "guide": Style("", "#c3c9d0", width=1.0, pale=True),
 }
+
+# These are colours alone: they stand for no method and no set, so they name no series.
+NAMELESS = frozenset({"you", "nature", "neutral", "guide"})
 
 # Colours at even steps from a heatmap's low limit to its high one.
 SCALES = {

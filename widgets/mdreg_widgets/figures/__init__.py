@@ -1,12 +1,10 @@
-"""Figures as plain descriptions: axes and marks, drawn in the browser, by matplotlib or as CSV."""
+"""Figures as plain descriptions, of axes and marks: for a page, plotly, matplotlib, SVG or CSV."""
 
 from mdreg_widgets.figures.axes import Axis
 from mdreg_widgets.figures.marks import (
-    Arrow,
     Band,
     Bars,
     Contours,
-    Figure,
     Handle,
     Heatmap,
     Image,
@@ -15,12 +13,11 @@ from mdreg_widgets.figures.marks import (
     Points,
     Rule,
     Span,
-    Table,
     Text,
 )
+from mdreg_widgets.figures.scene import Figure, Scene, Table
 
 __all__ = [
-    "Arrow",
     "Axis",
     "Band",
     "Bars",
@@ -33,6 +30,7 @@ __all__ = [
     "Mark",
     "Points",
     "Rule",
+    "Scene",
     "Span",
     "Table",
     "Text",

@@ -9,12 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
-_FAR_OUTSIDE = 50.0  # axis lengths; stands in for infinity and for the logarithm of zero
+_FAR_OUTSIDE = 20.0  # axis lengths; stands in for infinity and for the logarithm of zero
+_LONGEST_TICK = 24  # characters
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Runs from ``low`` at the left or bottom to ``high``. Marks outside are clipped."""
+    """Runs from ``low`` at the left or bottom to ``high``. What lies outside is cut off.
+
+    Data beyond the two values in ``pinned`` are drawn at those values instead, and ∞ is drawn at
+    ``infinity``. The marks keep their true values.
+    """
 
     title: str = ""
     low: float = 0.0
@@ -23,6 +28,8 @@ class Axis:
     ticks: Sequence[float] | Mapping[float, str] | None = None
     grid: bool = True
     hidden: bool = False
+    pinned: tuple[float, float] = (-math.inf, math.inf)
+    infinity: float = math.inf
 
     def __post_init__(self) -> None:
         usable = math.isfinite(self.low) and math.isfinite(self.high) and self.low != self.high
@@ -36,6 +43,21 @@ class Axis:
         low, high = ends[::-1] if downward else ends
         return cls(title, low, high, ticks={float(i): n for i, n in enumerate(names)}, grid=False)
 
+    @property
+    def names(self) -> Mapping[float, str]:
+        """The categories by position; empty on an axis of numbers."""
+        return self.ticks if isinstance(self.ticks, Mapping) and not self.grid else {}
+
+    def placed(self, values: ArrayLike) -> Floats:
+        """Where data are drawn, in the axis's own units. NaN stays NaN, and the rest is finite."""
+        true = np.atleast_1d(np.asarray(values, dtype=float))
+        shown: Floats = np.where(true == math.inf, self.infinity, true).clip(*self.pinned)
+        low, high = sorted((self.low, self.high))
+        if self.log:
+            reach = min(high / low, 1e10) ** _FAR_OUTSIDE
+            return shown.clip(low / reach, high * reach)
+        return shown.clip(low - _FAR_OUTSIDE * (high - low), high + _FAR_OUTSIDE * (high - low))
+
     def fraction(self, values: ArrayLike) -> Floats:
         """Positions along the axis, 0 at ``low`` and 1 at ``high``."""
         position = np.atleast_1d(np.asarray(values, dtype=float))
@@ -45,6 +67,15 @@ class Axis:
             low, high = math.log(low), math.log(high)
         along: Floats = (position - low) / (high - low)
         return along.clip(-_FAR_OUTSIDE, _FAR_OUTSIDE)
+
+    def visible_ticks(self) -> dict[float, str]:
+        """The ticks in range, with long names shortened."""
+        ticks = self.labelled_ticks()
+        return {
+            value: text if len(text) <= _LONGEST_TICK else text[: _LONGEST_TICK - 1] + "…"
+            for (value, text), at in zip(ticks.items(), self.fraction(list(ticks)), strict=True)
+            if -0.001 <= at <= 1.001
+        }
 
     def labelled_ticks(self) -> dict[float, str]:
         if self.hidden:

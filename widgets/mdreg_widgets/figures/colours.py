@@ -24,7 +24,8 @@ def scale_colours(heatmap: Heatmap) -> tuple[str, ...]:
 
 def cell_colours(heatmap: Heatmap) -> NDArray[np.uint8]:
     """RGBA for each cell, transparent where the value is NaN."""
-    values = np.atleast_2d(np.asarray(heatmap.values, dtype=float))
+    shade = heatmap.values if heatmap.shade is None else heatmap.shade
+    values = np.atleast_2d(np.asarray(shade, dtype=float))
     colours = np.array([rgb(colour) for colour in scale_colours(heatmap)])
     low, high = heatmap.limits
     stops = np.linspace(low, high, len(colours))

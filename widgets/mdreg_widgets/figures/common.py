@@ -22,6 +22,7 @@ def banded(
     *,
     band: Literal["stderr", "quartiles"] = "stderr",
     label_at: float = 0.85,
+    series: str = "",
 ) -> list[Mark]:
     """A Monte Carlo curve: its mean ± 2 standard errors, or its median and quartiles."""
     if band == "quartiles":
@@ -29,15 +30,25 @@ def banded(
     else:
         low, middle, high = (curve.mean + sign * 2 * curve.stderr for sign in (-1, 0, 1))
     name = theme.style(style).name if label is None else label
-    return [Band(x, low, high, style), Line(x, middle, style, name, label_at=label_at)]
+    meaning = "quartiles" if band == "quartiles" else "mean ± 2 standard errors"
+    return [
+        Band(x, low, high, style, meaning=meaning, series=series or name),
+        Line(x, middle, style, name, label_at=label_at, series=series or name),
+    ]
 
 
-def cloud(x: Floats, y: Floats, style: str, label: str = "") -> Points:
+def cloud(x: Floats, y: Floats, style: str, label: str = "", *, series: str = "") -> Points:
     """A set's first examples, smaller and paler the more of them there are."""
     x, y = x.ravel()[:MAX_POINTS], y.ravel()[:MAX_POINTS]
     crowding = len(x) / MAX_POINTS
     size, opacity = 6.5 - 2.5 * crowding, 0.75 - 0.3 * crowding
-    return Points(x, y, style, label, size=size, opacity=opacity, marker="circle")
+    return Points(x, y, style, label, size=size, opacity=opacity, marker="circle", series=series)
+
+
+def edges(grid: Floats) -> tuple[float, float]:
+    """The outer edges of cells that are centred on an even grid."""
+    half = (grid[1] - grid[0]) / 2
+    return float(grid[0] - half), float(grid[-1] + half)
 
 
 def method_bars(values: Mapping[str, float]) -> Bars:

@@ -8,14 +8,27 @@ from numpy.typing import ArrayLike
 
 from mdreg_widgets import theme
 from mdreg_widgets.figures import colours, labels, marks
-from mdreg_widgets.figures.axes import Floats
+from mdreg_widgets.figures.axes import Axis, Floats
 from mdreg_widgets.figures.labels import Wish
-from mdreg_widgets.figures.shapes import ColourKey, Dots, Drawing, Fill, Grip, Label, Raster, Stroke
+from mdreg_widgets.figures.scene import Figure
+from mdreg_widgets.figures.series import Series, cell_edges, flat_arrays, series_of
+from mdreg_widgets.figures.shapes import (
+    Boxes,
+    ColourKey,
+    Dots,
+    Drawing,
+    Fill,
+    Grip,
+    Label,
+    Raster,
+    Stroke,
+)
 
+_RULE_POINTS = 21  # the pointer finds a line by its points
 _MARGINS = 40  # about how many pixels of a chart's width lie beside its plotting area
 
 
-def draw(figure: marks.Figure) -> Drawing:
+def draw(figure: Figure) -> Drawing:
     artist = _Artist(figure)
     for mark in figure.marks:
         artist.add(mark)
@@ -25,42 +38,36 @@ def draw(figure: marks.Figure) -> Drawing:
     return artist.drawing
 
 
-def flat_arrays(*parts: ArrayLike) -> list[Floats]:
-    """The arguments as vectors of one length."""
-    return list(np.broadcast_arrays(*(np.ravel(np.asarray(part, dtype=float)) for part in parts)))
-
-
-def cell_edges(heatmap: marks.Heatmap) -> tuple[tuple[float, float], tuple[float, float]]:
-    rows, columns = np.atleast_2d(heatmap.values).shape
-    return heatmap.x or (-0.5, columns - 0.5), heatmap.y or (-0.5, rows - 0.5)
-
-
 def _segments(start: Floats, end: Floats) -> Floats:
     return np.column_stack([start, end, np.full(len(start), np.nan)]).ravel()
 
 
 class _Artist:
-    def __init__(self, figure: marks.Figure) -> None:
+    def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.across, self.up = figure.x.fraction, figure.y.fraction
-        self.drawing = Drawing()
+        self.x, self.y = figure.x, figure.y
+        self.drawing = Drawing(figure.x, figure.y)
         self.wishes: list[Wish] = []
         self.end_wishes: list[Wish] = []
 
     def add(self, mark: marks.Mark) -> None:
+        series = series_of(mark, self.figure)
+        if series and isinstance(mark, marks.Heatmap | marks.Contours | marks.Text):
+            self.drawing.unseen.append(series)
         match mark:
             case marks.Line():
-                self.line(mark)
+                x, y = flat_arrays(mark.x, mark.y)
+                self.curve(mark, self.x.placed(x), self.y.placed(y), mark.opacity, series)
             case marks.Rule():
-                self.rule(mark)
+                self.curve(mark, _across(self.x, mark.x), _across(self.y, mark.y), 1.0, series)
             case marks.Band():
                 self.band(mark)
             case marks.Span():
                 self.span(mark)
             case marks.Points():
-                self.points(mark)
+                self.points(mark, series)
             case marks.Bars():
-                self.bars(mark)
+                self.bars(mark, series)
             case marks.Heatmap():
                 self.heatmap(mark)
             case marks.Image():
@@ -69,47 +76,46 @@ class _Artist:
                 self.contours(mark)
             case marks.Text():
                 self.text(mark)
-            case marks.Arrow():
-                self.arrow(mark)
             case marks.Handle():
                 self.handle(mark)
             case _:
                 assert_never(mark)
 
-    def line(self, line: marks.Line) -> None:
+    def curve(
+        self,
+        line: marks.Line | marks.Rule,
+        x: Floats,
+        y: Floats,
+        opacity: float,
+        series: Series | None,
+    ) -> None:
         look = theme.style(line.style)
         dash = look.dash if line.dash is None else line.dash
         look = replace(look, width=line.width or look.width, dash=dash)
-        x, y = flat_arrays(line.x, line.y)
-        stroke = Stroke(self.across(x), self.up(y), look, line.opacity)
+        stroke = Stroke(x, y, look, opacity, series)
         self.drawing.shapes.append(stroke)
         if not line.label:
             return
         if self.figure.labels == "legend":
             self.drawing.legend.append((line.label, stroke))
             return
-        wish = Wish(_name(line.label, look), labels.spots_along(stroke, 21), line.label_at)
+        spots = labels.spots_along(*self.drawing.fractions(stroke), 21)
+        wish = Wish(_name(line.label, look), spots, line.label_at)
         at_end = self.figure.labels == "end" and np.ptp(x) != 0
         (self.end_wishes if at_end else self.wishes).append(wish)
-
-    def rule(self, rule: marks.Rule) -> None:
-        x = (self.figure.x.low, self.figure.x.high) if rule.x is None else rule.x
-        y = (self.figure.y.low, self.figure.y.high) if rule.y is None else rule.y
-        line = marks.Line(x, y, rule.style, rule.label, label_at=rule.label_at)
-        self.line(replace(line, width=rule.width, dash=rule.dash))
 
     def band(self, band: marks.Band) -> None:
         table = np.array(flat_arrays(band.x, band.low, band.high))
         x, low, high = table[:, ~np.isnan(table).any(axis=0)]
-        outline = self.across(np.r_[x, x[::-1]]), self.up(np.r_[low, high[::-1]])
+        outline = self.x.placed(np.r_[x, x[::-1]]), self.y.placed(np.r_[low, high[::-1]])
         self.drawing.shapes.append(Fill(*outline, theme.style(band.style).colour, band.opacity))
 
     def span(self, span: marks.Span) -> None:
-        x = span.x or (self.figure.x.low, self.figure.x.high)
-        low, high = span.y or (self.figure.y.low, self.figure.y.high)
-        self.band(marks.Band(x, low, high, span.style, span.opacity))
+        x = np.array(span.x or (self.x.low, self.x.high))[[0, 1, 1, 0]]
+        y = np.array(span.y or (self.y.low, self.y.high))[[0, 0, 1, 1]]
+        self.drawing.shapes.append(Fill(x, y, theme.style(span.style).colour, span.opacity))
 
-    def points(self, points: marks.Points) -> None:
+    def points(self, points: marks.Points, series: Series | None) -> None:
         look = theme.style(points.style)
         look = replace(look, marker=points.marker or look.marker)
         x, y = flat_arrays(points.x, points.y)
@@ -117,57 +123,65 @@ class _Artist:
             self.error_bars(x, y, points.x_error, 0.0, look)
         if points.y_error is not None:
             self.error_bars(x, y, 0.0, points.y_error, look)
-        dots = Dots(self.across(x), self.up(y), look, points.size, points.opacity, points.hollow)
+        spots = self.x.placed(x), self.y.placed(y)
+        dots = Dots(*spots, look, points.size, points.opacity, points.hollow, series)
         self.drawing.shapes.append(dots)
         if points.label and (len(x) != 1 or self.figure.labels == "legend"):
             self.drawing.legend.append((points.label, dots))
         elif points.label:
             label = _name(points.label, look, gap=points.size / 2 + 2)
-            self.wishes.append(Wish(label, labels.visible_spots(dots.x, dots.y)))
+            self.wishes.append(Wish(label, labels.visible_spots(*self.drawing.fractions(dots))))
 
     def error_bars(
         self, x: Floats, y: Floats, x_error: ArrayLike, y_error: ArrayLike, look: theme.Style
     ) -> None:
         x, y, dx, dy = flat_arrays(x, y, x_error, y_error)
-        ends = self.across(_segments(x - dx, x + dx)), self.up(_segments(y - dy, y + dy))
+        ends = self.x.placed(_segments(x - dx, x + dx)), self.y.placed(_segments(y - dy, y + dy))
         self.drawing.shapes.append(Stroke(*ends, replace(look, dash=theme.SOLID, width=1.5)))
 
-    def bars(self, bars: marks.Bars) -> None:
+    def bars(self, bars: marks.Bars, series: Series | None) -> None:
         error = 0.0 if bars.error is None else bars.error
         positions, values, bases, errors = flat_arrays(
             bars.positions, bars.values, bars.base, error
         )
         styles = [bars.style] * len(values) if isinstance(bars.style, str) else bars.style
         order = slice(None, None, -1 if bars.horizontal else 1)
-        fills = []
-        for position, value, base, key in zip(positions, values, bases, styles, strict=True):
-            sides = position + bars.thickness / 2 * np.array([-1, -1, 1, 1])
-            x, y = (sides, np.array([base, value, value, base]))[order]
-            fills.append(Fill(self.across(x), self.up(y), theme.style(key).colour, bars.opacity))
-        self.drawing.shapes += [fill for fill in fills if not np.isnan(fill.x + fill.y).any()]
-        if bars.label and fills:
-            self.drawing.legend.append((bars.label, fills[0]))
+        along = self.x if bars.horizontal else self.y
+        boxes = Boxes(
+            positions,
+            along.placed(bases),
+            along.placed(values),
+            bars.thickness,
+            bars.horizontal,
+            tuple(theme.style(key).colour for key in styles),
+            bars.opacity,
+            series,
+        )
+        self.drawing.shapes.append(boxes)
+        if bars.label and styles:
+            self.drawing.legend.append((bars.label, boxes))
         if bars.error is not None:
             x, y = (positions, values)[order]
             x_error, y_error = (np.zeros_like(errors), errors)[order]
             self.error_bars(x, y, x_error, y_error, theme.style("you"))
         for position, value, base, margin, text in zip(
-            positions, values, bases, np.nan_to_num(errors), bars.text, strict=False
+            positions, boxes.ends, boxes.bases, np.nan_to_num(errors), bars.text, strict=False
         ):
             sign = -1 if value < base else 1
             end = base if np.isnan(value) else value + sign * margin
             x, y = (end, position) if bars.horizontal else (position, end)
             dx, dy = (sign, 0) if bars.horizontal else (0, sign)
-            label = Label(self.across(x)[0], self.up(y)[0], text, theme.INK, dx, dy)
+            label = Label(self.x.fraction(x)[0], self.y.fraction(y)[0], text, theme.INK, dx, dy)
             self.drawing.labels.append(_kept_inside(label))
 
     def heatmap(self, heatmap: marks.Heatmap) -> None:
         rgba = colours.cell_colours(heatmap)
         x_edges, y_edges = cell_edges(heatmap)
-        (x0, x1), (y0, y1) = self.across(x_edges), self.up(y_edges)
+        (x0, x1), (y0, y1) = self.x.fraction(x_edges), self.y.fraction(y_edges)
+        left_right = x_edges if x0 < x1 else (x_edges[1], x_edges[0])
+        bottom_top = y_edges if y0 < y1 else (y_edges[1], y_edges[0])
         upright = rgba[:: -1 if y0 < y1 else 1, :: 1 if x0 < x1 else -1]
-        edges = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
-        self.drawing.rasters.append(Raster(upright, *edges, heatmap.smooth))
+        self.drawing.rasters.append(Raster(upright, left_right, bottom_top, heatmap.smooth))
         for row, texts in enumerate(heatmap.text):
             y = y0 + (y1 - y0) * (row + 0.5) / rgba.shape[0]
             for column, text in enumerate(texts):
@@ -186,8 +200,8 @@ class _Artist:
         look = theme.style(contours.style)
         look = replace(look, width=contours.width or look.width)
         generator = contour_generator(
-            self.across(contours.x),
-            self.up(contours.y),
+            np.asarray(contours.x, dtype=float),
+            np.asarray(contours.y, dtype=float),
             np.asarray(contours.values, dtype=float),
             line_type=LineType.ChunkCombinedNan,
         )
@@ -199,7 +213,7 @@ class _Artist:
             x, y = np.vstack([np.asarray(curve), [np.nan, np.nan]]).T
             curves.append((x, y))
             if contours.labelled:
-                spots = labels.spots_along(Stroke(x, y, look), 40)
+                spots = labels.spots_along(self.x.fraction(x), self.y.fraction(y), 40)
                 label = Label(0, 0, f"{level:g}".replace("-", "−"), look.ink)
                 # From the top down, so that the numbers line up as the curves move.
                 self.wishes.append(Wish(label, spots[np.argsort(-spots.sum(axis=1))], 0, True))
@@ -208,28 +222,30 @@ class _Artist:
             self.drawing.shapes.append(Stroke(x, y, look))
 
     def text(self, text: marks.Text) -> None:
+        if not text.text:
+            return
         side = "" if text.side == "centre" else text.side
         dx, dy = ("e" in side) - ("w" in side), ("n" in side) - ("s" in side)
-        x, y = self.across(text.x)[0], self.up(text.y)[0]
+        x, y = self.x.fraction(text.x)[0], self.y.fraction(text.y)[0]
         bold = text.style not in ("neutral", "guide", "unlabeled")
         ink = theme.style(text.style).ink
         self.drawing.labels.append(Label(x, y, text.text, ink, dx, dy, bold=bold))
 
-    def arrow(self, arrow: marks.Arrow) -> None:
-        x, y = zip(arrow.start, arrow.end, strict=True)
-        look = replace(theme.style(arrow.style), dash=theme.SOLID)
-        stroke = Stroke(self.across(x), self.up(y), look, arrowhead=arrow.start != arrow.end)
-        self.drawing.shapes.append(stroke)
-        if arrow.label:
-            self.wishes.append(Wish(_name(arrow.label, look), labels.spots_along(stroke, 9), 0.5))
-
     def handle(self, handle: marks.Handle) -> None:
-        x = float(self.across(handle.x).clip(0, 1)[0])
-        y = None if handle.y is None else float(self.up(handle.y).clip(0, 1)[0])
+        x = float(self.x.fraction(handle.x).clip(0, 1)[0])
+        y = None if handle.y is None else float(self.y.fraction(handle.y).clip(0, 1)[0])
         self.drawing.grips.append(Grip(x, y, handle))
         if handle.label:
             label = _name(handle.label, theme.style(handle.style), gap=12.0)
             self.wishes.append(Wish(label, np.array([[x, 0.96 if y is None else y]])))
+
+
+def _across(axis: Axis, value: float | None) -> Floats:
+    """A rule's points on one axis: all at its value, or from end to end."""
+    if value is not None:
+        return axis.placed(value).repeat(_RULE_POINTS)
+    spaced = np.geomspace if axis.log else np.linspace
+    return np.asarray(spaced(axis.low, axis.high, _RULE_POINTS), dtype=float)
 
 
 def _name(text: str, look: theme.Style, gap: float = 3.0) -> Label:

@@ -27,14 +27,14 @@ def visible_spots(x: Floats, y: Floats) -> Floats:
     return spots[np.all(np.abs(spots - 0.5) <= 0.5 + 1e-9, axis=1)]
 
 
-def spots_along(stroke: Stroke, count: int) -> Floats:
+def spots_along(x: Floats, y: Floats, count: int) -> Floats:
     """About ``count`` evenly spaced points on the visible part of a curve."""
-    if len(stroke.x) < 2:
-        return visible_spots(stroke.x, stroke.y)
-    lengths = np.hypot(np.diff(np.clip(stroke.x, 0, 1)), np.diff(np.clip(stroke.y, 0, 1)))
+    if len(x) < 2:
+        return visible_spots(x, y)
+    lengths = np.hypot(np.diff(np.clip(x, 0, 1)), np.diff(np.clip(y, 0, 1)))
     travelled = np.concatenate([[0.0], np.cumsum(np.nan_to_num(lengths) + 1e-12)])
     steps = np.linspace(0, travelled[-1], count)
-    return visible_spots(*(np.interp(steps, travelled, part) for part in (stroke.x, stroke.y)))
+    return visible_spots(np.interp(steps, travelled, x), np.interp(steps, travelled, y))
 
 
 def place_beside(drawing: Drawing, wishes: Sequence[Wish], width: float, height: float) -> None:
@@ -88,12 +88,13 @@ def place_at_ends(drawing: Drawing, wishes: Sequence[Wish], height: float) -> No
 
 def _obstacles(drawing: Drawing) -> Floats:
     strokes = [s for s in drawing.shapes if isinstance(s, Stroke) and not s.style.pale]
-    return np.vstack([np.empty((0, 2)), *(spots_along(stroke, 60) for stroke in strokes)])
+    spots = (spots_along(*drawing.fractions(stroke), 60) for stroke in strokes)
+    return np.vstack([np.empty((0, 2)), *spots])
 
 
 def _markers(drawing: Drawing) -> Floats:
     lone = [s for s in drawing.shapes if isinstance(s, Dots) and len(s.x) == 1]
-    spots = [(dots.x[0], dots.y[0]) for dots in lone]
+    spots = [(x[0], y[0]) for x, y in map(drawing.fractions, lone)]
     spots += [(grip.x, grip.y) for grip in drawing.grips if grip.y is not None]
     return np.reshape(np.array(spots, dtype=float), (-1, 2))
 

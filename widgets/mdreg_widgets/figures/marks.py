@@ -1,7 +1,6 @@
-"""What a figure is made of. Coordinates are data values, and every string is plain text.
+"""What a figure is made of. Coordinates are true data values, and every string is plain text.
 
-``style`` is a key of ``theme.STYLES``. A ``label`` is written in the figure and names the series in
-the CSV export.
+``style`` is a key of ``theme.STYLES``, and a ``label`` is written in the figure.
 """
 
 from collections.abc import Sequence
@@ -10,14 +9,26 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from mdreg_widgets.figures.axes import Axis
-
-Basis = Literal["population", "estimated"]
+Provenance = Literal["population", "estimated"]
+Basis = Provenance
 Side = Literal["centre", "n", "ne", "e", "se", "s", "sw", "w", "nw"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Data:
+    """A mark whose values are exported, and shown under the pointer.
+
+    ``series`` names them there. Left empty, it is the mark's label, or else its category, or else
+    the method that its style stands for. With None, the mark is decoration and holds no data.
+    ``basis`` overrides the figure's.
+    """
+
+    series: str | None = ""
+    basis: Provenance | None = None
+
+
 @dataclass(frozen=True)
-class Line:
+class Line(Data):
     """A curve; NaN leaves a gap. ``label_at`` is how far along it (0 to 1) the label prefers."""
 
     x: ArrayLike
@@ -32,8 +43,8 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Rule:
-    """A line across the whole figure, at one ``x`` or one ``y``."""
+class Rule(Data):
+    """A line across the whole figure, at one ``x`` or one ``y``. With no name, it is decoration."""
 
     _: KW_ONLY
     x: float | None = None
@@ -46,12 +57,14 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Band:
+class Band(Data):
     x: ArrayLike
     low: ArrayLike
     high: ArrayLike
     style: str = "neutral"
     opacity: float = 0.15
+    _: KW_ONLY
+    meaning: str = "band"  # of its two ends, such as "quartiles"
 
 
 @dataclass(frozen=True)
@@ -66,7 +79,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Points:
+class Points(Data):
     """Markers. The errors are half-lengths of error bars."""
 
     x: ArrayLike
@@ -83,7 +96,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Bars:
+class Bars(Data):
     """Bars from ``base`` to ``values``, centred on ``positions``, with ``text`` past their ends."""
 
     positions: ArrayLike
@@ -100,12 +113,12 @@ class Bars:
 
 
 @dataclass(frozen=True)
-class Heatmap:
+class Heatmap(Data):
     """Equal cells, ``values[row, column]``, from edge ``x[0], y[0]`` to edge ``x[1], y[1]``.
 
     Without edges, the cells sit on the positions of category axes. ``scale`` is a key of
     ``theme.SCALES``, or two styles to shade from one through white to the other. NaN is blank. A
-    ``label`` adds a colour key.
+    ``label`` adds a colour key. Given ``shade``, the colours follow it and not the values.
     """
 
     values: ArrayLike
@@ -116,7 +129,7 @@ class Heatmap:
     scale: str | tuple[str, str] = "sequential"
     text: Sequence[Sequence[str]] = ()
     smooth: bool = False
-    shading_only: bool = False  # holds no data of its own, so the CSV leaves it out
+    shade: ArrayLike | None = None
     label: str = ""
 
 
@@ -130,7 +143,7 @@ class Image:
 
 
 @dataclass(frozen=True)
-class Contours:
+class Contours(Data):
     """Level curves of ``values[row, column]``, given at ``y[row]`` and ``x[column]``."""
 
     x: ArrayLike
@@ -144,20 +157,16 @@ class Contours:
 
 
 @dataclass(frozen=True)
-class Text:
+class Text(Data):
+    """Words. They are data if they have a ``series`` and the unrounded ``value`` behind them."""
+
     x: float
     y: float
     text: str
     style: str = "neutral"
     side: Side = "centre"
-
-
-@dataclass(frozen=True)
-class Arrow:
-    start: tuple[float, float]
-    end: tuple[float, float]
-    style: str = "neutral"
-    label: str = ""
+    _: KW_ONLY
+    value: float | None = None
 
 
 @dataclass(frozen=True)
@@ -173,39 +182,4 @@ class Handle:
     label: str = ""
 
 
-Mark = (
-    Line | Rule | Band | Span | Points | Bars | Heatmap | Image | Contours | Text | Arrow | Handle
-)
-
-
-@dataclass(frozen=True)
-class Figure:
-    """Marks are drawn in order, over any heatmaps and images.
-
-    ``labels`` puts the labels of curves beside them, at their right ends, or in a legend.
-    ``height`` is the plotting area's, in pixels, and ``aspect`` fixes its width over its height.
-    ``share`` is the figure's part of a row, and a row wraps before it gets under ``min_width``.
-    """
-
-    title: str
-    x: Axis
-    y: Axis
-    marks: Sequence[Mark]
-    _: KW_ONLY
-    basis: Basis | None = None
-    labels: Literal["beside", "end", "legend"] = "beside"
-    height: int = 290
-    aspect: float | None = None
-    share: float = 1.0
-    min_width: int = 270
-
-
-@dataclass(frozen=True)
-class Table:
-    """A few rows of formatted numbers; the first cell of a row names it."""
-
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    _: KW_ONLY
-    basis: Basis | None = None
+Mark = Line | Rule | Band | Span | Points | Bars | Heatmap | Image | Contours | Text | Handle

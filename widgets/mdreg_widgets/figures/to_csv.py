@@ -6,34 +6,36 @@ import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mdreg_widgets.figures import marks
-from mdreg_widgets.figures.axes import Axis
-from mdreg_widgets.figures.drawing import cell_edges, flat_arrays
+from mdreg_widgets.figures.scene import Figure, Scene, Table
+from mdreg_widgets.figures.series import series_of
 from mdreg_widgets.figures.words import as_plain
 
-_COLUMNS = ("figure", "basis", "series", "x", "y", "value", "low", "high", "x_error", "y_error")
-_PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]+%?")
+_COLUMNS = (
+    *("figure", "basis", "series", "x", "y", "value", "low", "high", "x_error", "y_error"),
+    *("kind", "x_axis", "y_axis", "settings"),
+)
+_HARMLESS = re.compile(r"[+-]?[\d.,]+%?|[-+/]+")
 
 Record = dict[str, str | float]
 
 
-def render(items: Iterable[marks.Figure | marks.Table]) -> bytes:
+def render(scenes: Iterable[Scene]) -> bytes:
     file = io.StringIO()
     writer = csv.DictWriter(file, _COLUMNS)
     writer.writeheader()
-    for item in items:
-        records = _figure(item) if isinstance(item, marks.Figure) else _table(item)
-        for record in records:
-            record |= {"figure": item.title, "basis": item.basis or ""}
-            writer.writerow({column: _cell(value) for column, value in record.items()})
+    for scene in scenes:
+        for item in scene.items:
+            shared = {"figure": item.title, "basis": item.basis or "", "settings": scene.query}
+            texts = {column: _cell(text) for column, text in shared.items()}
+            for record in _figure(item) if isinstance(item, Figure) else _table(item):
+                writer.writerow(texts | {column: _cell(part) for column, part in record.items()})
     return file.getvalue().encode("utf-8-sig")  # the mark tells Excel that this is UTF-8
 
 
 def spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
-    risky = text.lstrip().startswith(("=", "+", "-", "@")) and not _PLAIN_NUMBER.fullmatch(text)
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text)
     return "'" + text if risky else text
 
 
@@ -43,53 +45,19 @@ def _cell(value: str | float) -> str:
     return "" if np.isnan(value) else f"{value:.10g}"
 
 
-def _table(table: marks.Table) -> Iterator[Record]:
-    for name, *cells in table.rows:
-        for column, cell in zip(table.header[1:], cells, strict=True):
-            yield {"series": name, "x": column, "value": cell}
+def _table(table: Table) -> Iterator[Record]:
+    for row, (name, *cells) in enumerate(table.rows):
+        values = table.values[row] if len(table.values) else [np.nan] * len(cells)
+        for column, cell, value in zip(table.header[1:], cells, values, strict=True):
+            true = cell if np.isnan(value) else value
+            yield {"series": name, "x": column, "value": true, "kind": "table"}
 
 
-def _figure(figure: marks.Figure) -> Iterator[Record]:
+def _figure(figure: Figure) -> Iterator[Record]:
     for mark in figure.marks:
-        columns = {name: part for name, part in _columns(mark).items() if part is not None}
-        style = getattr(mark, "style", "")
-        series = getattr(mark, "label", "") or (style if isinstance(style, str) else "")
-        for values in zip(*flat_arrays(*columns.values()), strict=True):
-            record: Record = dict(zip(columns, values, strict=True))
-            for name, axis in (("x", figure.x), ("y", figure.y)):
-                if name in record:
-                    record[name] = _category(axis, float(record[name]))
-            yield record | {"series": series}
-
-
-def _category(axis: Axis, position: float) -> str | float:
-    named = isinstance(axis.ticks, dict) and not axis.grid
-    return axis.labelled_ticks().get(round(position, 9), position) if named else position
-
-
-def _columns(mark: marks.Mark) -> dict[str, ArrayLike | None]:
-    match mark:
-        case marks.Line() | marks.Rule() | marks.Handle():
-            return {"x": mark.x, "y": mark.y}
-        case marks.Points():
-            return {"x": mark.x, "y": mark.y, "x_error": mark.x_error, "y_error": mark.y_error}
-        case marks.Band():
-            return {"x": mark.x, "low": mark.low, "high": mark.high}
-        case marks.Bars(horizontal=True):
-            return {"y": mark.positions, "x": mark.values, "x_error": mark.error}
-        case marks.Bars():
-            return {"x": mark.positions, "y": mark.values, "y_error": mark.error}
-        case marks.Contours():
-            x, y = np.meshgrid(np.asarray(mark.x), np.asarray(mark.y))
-            return {"x": x, "y": y, "value": mark.values}
-        case marks.Heatmap(shading_only=False):
-            counts = np.atleast_2d(mark.values).shape[::-1]
-            x, y = np.meshgrid(
-                *(
-                    np.linspace(*edges, 2 * count + 1)[1::2]
-                    for edges, count in zip(cell_edges(mark), counts, strict=True)
-                )
-            )
-            return {"x": x, "y": y, "value": mark.values}
-        case _:
-            return {}
+        if series := series_of(mark, figure):
+            shared: Record = {"kind": series.kind, "basis": series.basis or ""}
+            shared |= {"x_axis": figure.x.title, "y_axis": figure.y.title}
+            columns = {name: series.readable(name) for name in series.columns}
+            for name, *values in zip(series.row_names(), *columns.values(), strict=True):
+                yield shared | dict(zip(columns, values, strict=True)) | {"series": name}

@@ -1,75 +1,56 @@
 """A figure as the browser's chart takes it: a plotly plot between layers of HTML.
 
-Axes, text and images are HTML because the browser lays them out far faster than plotly does.
+Plotly draws the curves and bars, and shows the value under the pointer. Axes, text and images are
+HTML, because the browser lays them out far faster than plotly does.
 """
 
+import base64
 from html import escape
+
+import numpy as np
 
 from mdreg_widgets import theme
 from mdreg_widgets.figures import png, to_plotly, to_svg
 from mdreg_widgets.figures.axes import Axis
 from mdreg_widgets.figures.drawing import draw
-from mdreg_widgets.figures.marks import Basis, Figure, Table
-from mdreg_widgets.figures.shapes import (
-    CHARACTER_WIDTH,
-    ColourKey,
-    Dots,
-    Drawing,
-    Grip,
-    Label,
-    Raster,
-    Shape,
-    Stroke,
-)
+from mdreg_widgets.figures.marks import Provenance
+from mdreg_widgets.figures.scene import Figure, Table
+from mdreg_widgets.figures.shapes import ColourKey, Drawing, Grip, Label, Raster, Shape
 from mdreg_widgets.figures.to_plotly import Json
 from mdreg_widgets.figures.words import as_html, as_plain
 
-_LONGEST_TICK = 24  # characters
 _BASIS_MEANING = {
     "population": "Exact, from the world's true moments",
     "estimated": "Computed from a finite sample",
-}
-_MARKER_GLYPHS = {
-    "circle": "●",
-    "square": "■",
-    "diamond": "◆",
-    "triangle-up": "▲",
-    "triangle-down": "▼",
-    "triangle-left": "◄",
-    "triangle-right": "►",
-    "cross": "✚",
-    "x": "✖",
-    "star": "★",
 }
 
 
 def chart(figure: Figure, zoom: float = 1.0) -> Json:
     drawing = draw(figure)
-    sizes = {
-        f"--{side}": f"{size * zoom:.0f}px" for side, size in _margins(figure, drawing).items()
-    }
-    sizes |= {
-        "--height": f"{figure.height}px",
-        "--share": f"{figure.share:g}",
-        "--min-width": f"{figure.min_width}px",
-        "--aspect": f"{figure.aspect:g}" if figure.aspect else "initial",
-    }
-    keys = [_legend_entry(text, shape) for text, shape in drawing.legend]
-    keys += map(_colour_key, drawing.colour_keys)
     swarms, shapes = to_svg.swarms_apart(drawing.shapes)
+    plot = to_plotly.bare_plot(drawing, shapes, swarms, zoom)
     return {
-        "plot": to_plotly.plot(shapes, zoom),
-        "sizes": sizes,
+        "plot": _packed(plot),
+        "sizes": _sizes(figure, drawing, zoom),
         "description": _description(figure),
-        "layers": {
-            "title": _title(figure.title, figure.basis),
-            "legend": "".join(keys),
-            "axes": _axes(figure, ruled=not drawing.rasters),
-            "under": "".join([*map(_image, drawing.rasters), to_svg.swarms(swarms, zoom)]),
-            "over": "".join(map(_label, drawing.labels)),
-        },
+        "layers": _layers(figure, drawing, to_svg.stretched(drawing, swarms, zoom)),
         "grips": [_grip(grip, figure) for grip in drawing.grips],
     }
+
+
+def still_chart(figure: Figure) -> str:
+    """The chart as static/chart.js builds it, but with its shapes in SVG: it needs no script."""
+    drawing = draw(figure)
+    shapes = [*drawing.shapes, *to_svg.grip_shapes(drawing)]
+    layers = _layers(figure, drawing, to_svg.stretched(drawing, shapes, 1.0))
+    part = {name: f'<div class="mdreg-{name}">{html}</div>' for name, html in layers.items()}
+    sizes = ";".join(f"{name}:{size}" for name, size in _sizes(figure, drawing, 1.0).items())
+    return (
+        f'<div class="mdreg-chart{" proportioned" * bool(figure.aspect)}" style="{sizes}">'
+        f'{part["title"]}<div class="mdreg-canvas"><div class="mdreg-area" role="img" '
+        f'aria-label="{escape(_description(figure))}">{part["axes"]}{part["under"]}{part["over"]}'
+        f"</div></div>{part['legend']}</div>"
+    )
 
 
 def table(source: Table) -> str:
@@ -88,31 +69,44 @@ def table(source: Table) -> str:
     )
 
 
-def _ticks(axis: Axis) -> list[tuple[float, str]]:
-    """The position and text of each tick in range."""
-    ticks = axis.labelled_ticks()
-    return [
-        (at, text if len(text) <= _LONGEST_TICK else text[: _LONGEST_TICK - 1] + "…")
-        for at, text in zip(axis.fraction(list(ticks)).tolist(), ticks.values(), strict=True)
-        if -0.001 <= at <= 1.001
-    ]
+def _packed(part: object) -> object:
+    """Arrays as plotly.js takes them in binary, which is quick and has room for NaN."""
+    if isinstance(part, dict):
+        return {key: _packed(value) for key, value in part.items()}
+    if isinstance(part, list) and part and isinstance(part[0], dict):
+        return list(map(_packed, part))
+    if not isinstance(part, np.ndarray):
+        return part
+    data = base64.b64encode(part.astype("<f8").tobytes()).decode()
+    return {"dtype": "f8", "bdata": data, "shape": ",".join(map(str, part.shape))} if data else []
 
 
-def _margins(figure: Figure, drawing: Drawing) -> dict[str, float]:
-    """In pixels. They do not depend on the data, so the area stays put while a slider moves."""
-    longest = max((len(text) for _, text in _ticks(figure.y)), default=0)
+def _sizes(figure: Figure, drawing: Drawing, zoom: float) -> dict[str, str]:
+    return {f"--{side}": f"{size * zoom:.0f}px" for side, size in drawing.margins().items()} | {
+        "--height": f"{figure.height}px",
+        "--share": f"{figure.share:g}",
+        "--min-width": f"{figure.min_width}px",
+        "--aspect": f"{figure.aspect:g}" if figure.aspect else "initial",
+    }
+
+
+def _layers(figure: Figure, drawing: Drawing, svg: str) -> dict[str, str]:
+    keys = [_legend_entry(text, shape) for text, shape in drawing.legend]
+    keys += map(_colour_key, drawing.colour_keys)
     return {
-        "l": 6 + CHARACTER_WIDTH * longest + 6 * bool(longest) + 22 * bool(figure.y.title),
-        "r": max(4 if figure.x.hidden else 14, drawing.end_label_width),
-        "t": 8,
-        "b": 4 + 22 * bool(_ticks(figure.x)) + 20 * bool(figure.x.title),
+        "title": _title(figure.title, figure.basis),
+        "legend": "".join(keys),
+        "axes": _axes(figure, ruled=not drawing.rasters),
+        "under": "".join(_image(raster, drawing) for raster in drawing.rasters) + svg,
+        "over": "".join(map(_label, drawing.labels)),
     }
 
 
 def _axes(figure: Figure, *, ruled: bool) -> str:
     parts = []
     for name, edge, axis in (("x", "left", figure.x), ("y", "bottom", figure.y)):
-        for at, text in _ticks(axis):
+        ticks = axis.visible_ticks()
+        for at, text in zip(axis.fraction(list(ticks)), ticks.values(), strict=True):
             place = f'style="{edge}:{at:.2%}"'
             parts.append(f'<span class="mdreg-{name}-tick" {place}>{escape(text)}</span>')
             if ruled and axis.grid:
@@ -123,7 +117,7 @@ def _axes(figure: Figure, *, ruled: bool) -> str:
     return "".join(parts)
 
 
-def _title(text: str, basis: Basis | None) -> str:
+def _title(text: str, basis: Provenance | None) -> str:
     title = f"<span>{as_html(text)}</span>"
     if basis is None:
         return title
@@ -149,29 +143,17 @@ def _label(label: Label) -> str:
     )
 
 
-def _image(raster: Raster) -> str:
+def _image(raster: Raster, drawing: Drawing) -> str:
+    (left, right), (bottom, top) = drawing.x.fraction(raster.x), drawing.y.fraction(raster.y)
     return (
-        f'<img alt="" src="{png.data_url(raster.rgba)}" '
-        f'decoding="sync" style="left:{raster.left:.2%};top:{1 - raster.top:.2%};'
-        f"width:{raster.right - raster.left:.2%};height:{raster.top - raster.bottom:.2%};"
-        f'image-rendering:{"auto" if raster.smooth else "pixelated"}">'
+        f'<img alt="" src="{png.data_url(raster.rgba)}" decoding="sync" '
+        f'style="left:{left:.2%};top:{1 - top:.2%};width:{right - left:.2%};'
+        f'height:{top - bottom:.2%};image-rendering:{"auto" if raster.smooth else "pixelated"}">'
     )
 
 
 def _legend_entry(text: str, shape: Shape) -> str:
-    if isinstance(shape, Stroke):
-        sample = (
-            f'<path d="M0 6H26" stroke="{shape.style.colour}" stroke-width="{shape.style.width}" '
-            f'stroke-dasharray="{to_plotly.dash_pattern(shape.style, 1) or "none"}"/>'
-        )
-    elif isinstance(shape, Dots):
-        paint = 'fill="none" stroke="{}"' if shape.hollow else 'fill="{}"'
-        sample = (
-            f'<text x="24" y="10" font-size="11" text-anchor="end" '
-            f"{paint.format(shape.style.colour)}>{_MARKER_GLYPHS[shape.style.marker]}</text>"
-        )
-    else:
-        sample = f'<path d="M14 0h12v12H14z" fill="{shape.colour}" opacity="{shape.opacity}"/>'
+    sample = to_svg.sample(shape)
     return f'<span><svg viewBox="0 0 26 12" aria-hidden="true">{sample}</svg>{escape(text)}</span>'
 
 
@@ -184,14 +166,16 @@ def _colour_key(key: ColourKey) -> str:
 
 
 def _grip(grip: Grip, figure: Figure) -> Json:
-    def binding(control: str, axis: Axis) -> Json | None:
+    def binding(control: str, axis: Axis, value: float | None) -> Json | None:
+        if not control or value is None:
+            return None
         ends = {"low": axis.low, "high": axis.high, "log": axis.log}
-        return {"control": control, **ends} if control else None
+        return {"control": control, "value": float(value), **ends}
 
     return {
         "left": grip.x,
         "top": None if grip.y is None else 1 - grip.y,
         "colour": theme.style(grip.handle.style).colour,
-        "x": binding(grip.handle.x_control, figure.x),
-        "y": binding(grip.handle.y_control, figure.y),
+        "x": binding(grip.handle.x_control, figure.x, grip.handle.x),
+        "y": binding(grip.handle.y_control, figure.y, grip.handle.y),
     }

@@ -30,7 +30,8 @@ class Control(ABC):
         """Both ends of a range, or every option."""
 
     @abstractmethod
-    def html(self) -> str: ...
+    def html(self, text: str) -> str:
+        """The control at the value that ``text`` names, so that it reads with no script too."""
 
     def text(self, value: Any) -> str:
         return str(value)
@@ -40,11 +41,12 @@ class Control(ABC):
         return {}
 
 
-def _range_html(label: str, symbol: str, low: float, high: float, step: float) -> str:
+def _range_html(label: str, symbol: str, readout: str, **attributes: float) -> str:
     name = f"{escape(label)}, <i>{escape(symbol)}</i> =" if symbol else f"{escape(label)}:"
+    settings = " ".join(f'{key}="{value}"' for key, value in attributes.items())
     return (
-        f'<label><span class="mdreg-name">{name} <b aria-hidden="true"></b></span>'
-        f'<input type="range" min="{low}" max="{high}" step="{step}"></label>'
+        f'<label><span class="mdreg-name">{name} <b aria-hidden="true">{escape(readout)}</b></span>'
+        f'<input type="range" {settings}></label>'
     )
 
 
@@ -75,11 +77,13 @@ class Slider(Control):
     def extremes(self) -> Sequence[float]:
         return self.low, self.high
 
-    def html(self) -> str:
-        return _range_html(self.label, self.symbol, self.low, self.high, self.step)
+    def html(self, text: str) -> str:
+        scale = {"min": self.low, "max": self.high, "step": self.step, "value": float(text)}
+        return _range_html(self.label, self.symbol, text.replace("-", "−"), **scale)
 
     def spec(self) -> dict[str, Any]:
-        return {"low": self.low, "high": self.high, "step": self.step, "digits": self.digits}
+        scale = {"low": self.low, "high": self.high, "step": self.step, "digits": self.digits}
+        return scale | {"symbol": self.symbol}
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,10 @@ class Steps(Control):
     def extremes(self) -> Sequence[float]:
         return self.values[0], self.values[-1]
 
-    def html(self) -> str:
-        return _range_html(self.label, self.symbol, 0, len(self.values) - 1, 1)
+    def html(self, text: str) -> str:
+        stop, last = self.values.index(float(text)), len(self.values) - 1
+        readout = self.spec()["readouts"][stop]
+        return _range_html(self.label, self.symbol, readout, min=0, max=last, step=1, value=stop)
 
     def spec(self) -> dict[str, Any]:
         texts = [self.text(value) for value in self.values]
@@ -108,7 +114,7 @@ class Steps(Control):
             (self.names or {}).get(value) or number(value, len(text.partition(".")[2]))
             for value, text in zip(self.values, texts, strict=True)
         ]
-        return {"stops": texts, "readouts": readouts}
+        return {"stops": texts, "readouts": readouts, "symbol": self.symbol}
 
 
 @dataclass(frozen=True)
@@ -125,9 +131,10 @@ class Choice(Control):
     def extremes(self) -> Sequence[str]:
         return list(self.options)
 
-    def html(self) -> str:
+    def html(self, text: str) -> str:
         options = "".join(
-            f'<option value="{escape(value)}">{escape(wording)}</option>'
+            f'<option value="{escape(value)}"{" selected" * (value == text)}>'
+            f"{escape(wording)}</option>"
             for value, wording in self.options.items()
         )
         name = f'<span class="mdreg-name">{escape(self.label)}</span>'
@@ -145,8 +152,9 @@ class Toggle(Control):
     def extremes(self) -> Sequence[bool]:
         return False, True
 
-    def html(self) -> str:
-        return f'<label class="mdreg-toggle"><input type="checkbox">{escape(self.label)}</label>'
+    def html(self, text: str) -> str:
+        box = f'<input type="checkbox"{" checked" * self.parse(text)}>'
+        return f'<label class="mdreg-toggle">{box}{escape(self.label)}</label>'
 
 
 @dataclass(frozen=True)
@@ -164,8 +172,8 @@ class Seed(Control):
     def extremes(self) -> Sequence[int]:
         return 0, 1
 
-    def html(self) -> str:
+    def html(self, text: str) -> str:
         return (
-            '<span class="mdreg-name">Random draw: <b></b></span>'
+            f'<span class="mdreg-name">Random draw: <b>{escape(text)}</b></span>'
             f'<button type="button" data-action="draw">{escape(self.label)}</button>'
         )

@@ -4,15 +4,19 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
+from mdreg_widgets.figures import Scene, to_html
 from mdreg_widgets.figures.to_plotly import Json
+from mdreg_widgets.figures.words import as_html
 from mdreg_widgets.kit import prose
 from mdreg_widgets.kit.controls import Control
 from mdreg_widgets.kit.lesson import Panel
 
 
-def _control_row(names: Iterable[str], controls: Mapping[str, Control]) -> str:
+def _control_row(
+    names: Iterable[str], controls: Mapping[str, Control], texts: Mapping[str, str]
+) -> str:
     cells = "".join(
-        f'<div class="mdreg-control" data-control="{name}">{controls[name].html()}</div>'
+        f'<div class="mdreg-control" data-control="{name}">{controls[name].html(texts[name])}</div>'
         for name in names
     )
     return f'<div class="mdreg-controls mathjax_ignore">{cells}</div>' if cells else ""
@@ -29,31 +33,52 @@ def stage(panel: Panel, opening: Json) -> str:
     )
 
 
+def still(scene: Scene) -> str:
+    """A scene that needs no script. As a panel's first child, it stays until a live one comes."""
+    parts = [*map(to_html.still_chart, scene.figures), *map(to_html.table, scene.tables)]
+    return (
+        f'<div class="mdreg-still"><div class="mdreg-stage">{"".join(parts)}</div>'
+        f'<p class="mdreg-summary">{as_html(scene.summary)}</p></div>'
+    )
+
+
 def figure(
     panel: Panel, controls: Mapping[str, Control], opening: Json, caption: str, tasks: Sequence[str]
 ) -> str:
     shown = list(panel.controls)[:3] if panel.shown is None else panel.shown
-    others = _control_row((name for name in panel.controls if name not in shown), controls)
+    texts = opening["values"]
+    others = _control_row((name for name in panel.controls if name not in shown), controls, texts)
     drawer = f'<details class="mdreg-drawer"><summary>More controls</summary>{others}</details>'
-    foot = (drawer if others else "") + prose.export_buttons(panel.name)
+    foot = (drawer if others else "") + _actions(panel)
     return (
-        f'<div class="mdreg-main">{_control_row(shown, controls)}{stage(panel, opening)}'
+        f'<div class="mdreg-main">{_control_row(shown, controls, texts)}{stage(panel, opening)}'
         f'{_caption(caption)}<div class="mdreg-foot">{foot}</div></div>{_tasks(tasks)}'
     )
 
 
-def board(controls: Mapping[str, Control], stages: Sequence[str], tasks: Sequence[str]) -> str:
+def board(
+    controls: Mapping[str, Control],
+    stages: Sequence[str],
+    tasks: Sequence[str],
+    texts: Mapping[str, str] | None = None,
+) -> str:
+    texts = texts or {name: kind.text(kind.extremes()[0]) for name, kind in controls.items()}
     groups: dict[str, list[str]] = {}
     for name, control in controls.items():
         groups.setdefault(control.group, []).append(name)
     side = "".join(
-        f'<div class="mdreg-eyebrow">{escape(group)}</div>{_control_row(names, controls)}'
+        f'<div class="mdreg-eyebrow">{escape(group)}</div>' + _control_row(names, controls, texts)
         for group, names in groups.items()
     )
     return (
         f'<div class="mdreg-side">{side}</div>'
         f'<div class="mdreg-main">{"".join(stages)}</div>{_tasks(tasks)}'
     )
+
+
+def _actions(panel: Panel) -> str:
+    link = prose.button("copy", "Link", panel.name, 'title="Copy a link to this figure"')
+    return f'<span class="mdreg-actions">{link}{prose.export_buttons(panel.name)}</span>'
 
 
 def _caption(text: str) -> str:

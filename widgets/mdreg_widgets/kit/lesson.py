@@ -1,29 +1,12 @@
 """What a lesson declares: panels, each a view from frozen settings to a scene."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, get_type_hints
 
-from mdreg_widgets.figures import Figure, Table
+from mdreg_widgets.figures import Scene as Scene
 from mdreg_widgets.kit.controls import Control
-
-
-@dataclass(frozen=True)
-class Scene:
-    """What a panel shows. With no figure, ``summary`` says why there is nothing to draw."""
-
-    figures: Sequence[Figure] = ()
-    summary: str = ""
-    _: KW_ONLY
-    tables: Sequence[Table] = ()
-    progress: float = 1.0  # below 1 while a generator has refinements to come
-    feasible: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # shaded on sliders
-    numbers: Mapping[str, Any] = field(default_factory=dict)  # unrounded, for students and tests
-
-    @property
-    def items(self) -> list[Figure | Table]:
-        return [*self.figures, *self.tables]
 
 
 @dataclass(frozen=True)
@@ -52,7 +35,9 @@ class Panel:
 
     def scenes(self, settings: Any) -> Iterator[Scene]:
         result = self.view(settings)
-        yield from [result] if isinstance(result, Scene) else result
+        texts = {name: kind.text(getattr(settings, name)) for name, kind in self.controls.items()}
+        for scene in [result] if isinstance(result, Scene) else result:
+            yield replace(scene, settings=texts)
 
     def scene(self, **values: Any) -> Scene:
         """The finished scene at the defaults, changed by ``values``."""

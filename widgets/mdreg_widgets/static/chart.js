@@ -1,12 +1,7 @@
-// Draws one chart from figures/to_html.py, and turns drags on its grips into control changes.
+// Draws one chart from figures/to_html.py, shows the value under the pointer, and turns drags on
+// its grips into control changes.
 
 const PLOT_CONFIG = { staticPlot: true, typesetMath: false };
-const ARROW_KEYS = {
-  ArrowLeft: ["x", -1],
-  ArrowRight: ["x", 1],
-  ArrowDown: ["y", -1],
-  ArrowUp: ["y", 1],
-};
 
 function loadPlotly(askKernel) {
   const loaded = (script) =>
@@ -53,6 +48,11 @@ class Chart {
       this.drawPlot();
     });
     this.resizes.observe(this.plot);
+    // The plot is static, which keeps it quick and lets a finger scroll past it.
+    const area = this.part("area");
+    area.onpointermove = (event) => event.pointerType !== "touch" && this.point(event);
+    area.onpointerleave = (event) => event.pointerType !== "touch" && this.stopPointing();
+    area.onclick = (event) => this.point(event);
   }
 
   part(name) {
@@ -61,6 +61,8 @@ class Chart {
 
   show(chart) {
     this.chart = chart;
+    this.stopPointing();
+    this.pointedAt = false;
     this.drawPlot();
     for (const entry of Object.entries(chart.sizes)) this.element.style.setProperty(...entry);
     this.element.classList.toggle("proportioned", chart.sizes["--aspect"] !== "initial");
@@ -70,11 +72,31 @@ class Chart {
   }
 
   drawPlot() {
-    const { data, layout } = this.chart.plot;
+    const { data: seen, unseen, layout } = this.chart.plot;
+    const data = this.pointedAt ? [...seen, ...unseen] : seen;
     const wanted = JSON.stringify({ data, layout: { ...layout, ...this.size } });
     if (!this.size?.width || wanted === this.drawn) return;
     this.drawn = wanted;
     Plotly.react(this.plot, { ...JSON.parse(wanted), config: PLOT_CONFIG });
+  }
+
+  point({ target, clientX, clientY }) {
+    if (!this.drawn) return;
+    if (Chart.pointing !== this) Chart.pointing?.stopPointing();
+    if (this.dragged || target.matches(".mdreg-grip")) return this.stopPointing();
+    Chart.pointing = this;
+    if (!this.pointedAt) {
+      this.pointedAt = true;
+      this.drawPlot();
+    }
+    const { left, top } = this.plot.getBoundingClientRect();
+    Plotly.Fx.hover(this.plot, { xpx: clientX - left, ypx: clientY - top }, "xy");
+  }
+
+  stopPointing() {
+    if (Chart.pointing !== this) return;
+    Chart.pointing = null;
+    Plotly.Fx.unhover(this.plot);
   }
 
   showGrips() {
@@ -87,17 +109,28 @@ class Chart {
       element.className = grip.top === null ? "mdreg-grip line" : "mdreg-grip";
       element.dataset.moves = (grip.x ? "x" : "") + (grip.y ? "y" : "");
       element.style.color = grip.colour;
-      const names = [grip.x, grip.y].filter(Boolean).map(({ control }) => this.page.label(control));
-      element.ariaLabel = `${names.join(" and ")}: drag, or use the arrow keys`;
+      this.describeGrip(element, [grip.x, grip.y].filter(Boolean));
       if (element === this.dragged) return;
       element.style.left = `${100 * grip.left}%`;
       element.style.top = grip.top === null ? "" : `${100 * grip.top}%`;
     });
   }
 
+  describeGrip(element, bindings) {
+    const specs = bindings.map(({ control }) => this.page.controls[control]);
+    const name = ({ label, symbol }) => (symbol ? `${label}, ${symbol}` : label);
+    const readout = ({ control, value }, index) =>
+      readoutOf(specs[index], this.page.nearest(control, value));
+    element.ariaLabel = `${specs.map(name).join(" and ")}: drag, or use the arrow keys`;
+    element.ariaOrientation = element.grip.x ? "horizontal" : "vertical";
+    element.ariaValueMin = Math.min(bindings[0].low, bindings[0].high);
+    element.ariaValueMax = Math.max(bindings[0].low, bindings[0].high);
+    element.ariaValueNow = bindings[0].value;
+    element.ariaValueText = bindings.map(readout).join(" and ");
+  }
+
   makeGrip() {
-    const element = document.createElement("button");
-    element.type = "button";
+    const element = Object.assign(document.createElement("div"), { role: "slider", tabIndex: 0 });
     element.onpointerdown = (event) => {
       element.setPointerCapture(event.pointerId);
       this.dragged = element;
@@ -112,7 +145,9 @@ class Chart {
       const control = element.grip[axis]?.control;
       if (!control) return;
       event.preventDefault();
-      this.page.nudge(control, direction * (event.shiftKey ? 10 : 1), element);
+      const steps = direction * (event.shiftKey ? 10 : 1);
+      const next = stepped(this.page.controls[control], this.page.values[control], steps);
+      this.page.change({ [control]: next }, element);
     };
     return element;
   }
@@ -136,6 +171,7 @@ class Chart {
   }
 
   remove() {
+    this.stopPointing();
     this.resizes.disconnect();
     Plotly.purge(this.plot);
     this.element.remove();

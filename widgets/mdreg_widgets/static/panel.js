@@ -1,5 +1,19 @@
 // One panel of a page: its charts, tables and sentence, and whether they are up to date.
 
+// On a phone or a board the tasks are below their figure, so the question comes along. It stands
+// above the figure, in the page's flow, so it covers nothing and stays with that figure.
+function showTaskNote(piece, button) {
+  const figure = piece.querySelector(".mdreg-main");
+  figure.querySelector(".mdreg-note")?.remove();
+  if (button.getBoundingClientRect().left >= figure.getBoundingClientRect().right) return;
+  const note = Object.assign(document.createElement("div"), { className: "mdreg-note", role: "status" });
+  const dismiss = Object.assign(document.createElement("button"), { textContent: "Dismiss" });
+  dismiss.onclick = () => note.remove();
+  note.append(button.nextElementSibling.cloneNode(true), dismiss);
+  figure.prepend(note);
+  figure.scrollIntoView({ behavior: "smooth" });
+}
+
 class Panel {
   constructor(page, element) {
     this.page = page;
@@ -33,6 +47,7 @@ class Panel {
   }
 
   show(frame, key) {
+    this.element.querySelector(".mdreg-still")?.remove();
     const stage = this.element.querySelector(".mdreg-stage");
     const tables = stage.lastElementChild;
     const empty = !frame.charts.length && !frame.tables;

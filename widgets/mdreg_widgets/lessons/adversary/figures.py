@@ -48,11 +48,16 @@ def cube(joint: Floats) -> Figure:
         if np.count_nonzero(corners[i] - corners[j]) == 1
     ]
     x, y = np.vstack(edges).T
-    marks: list[Mark] = [Line(x, y, "unlabeled", width=1.2)]
+    marks: list[Mark] = [Line(x, y, "unlabeled", width=1.2, series=None)]
     for (x, y), corner, chance in zip(spots, corners, joint.ravel(), strict=True):
         size = 76 * np.sqrt(max(chance, 0))
-        marks.append(Points(x, y, "nature", size=size, opacity=float(size > 1), marker="circle"))
-        marks.append(Text(x, y + 0.4 * corner[2], _percent(chance), "you"))
+        name = _probability(("x₁", "x₂", "y"), corner)
+        marks += [
+            Points(
+                x, y, "nature", size=size, opacity=float(size > 1), marker="circle", series=None
+            ),
+            Text(x, y + 0.4 * corner[2], _percent(chance), "you", series=name, value=chance),
+        ]
     marks += [
         Text(-0.45, -1.36, "x₁ →", side="s"),
         Text(-0.92, -0.98, "x₂ ↗", side="nw"),
@@ -74,7 +79,6 @@ def pairwise_tables(tables: Sequence[Floats]) -> Figure:
     marks: list[Mark] = []
     for index, (table, (name, style, across, up)) in enumerate(zip(tables, _SETS, strict=True)):
         top = -4.3 * index
-        text = [[_percent(chance) for chance in row] for row in table.T]
         marks += [
             Text(1.0, top - 0.3, name, style),
             Text(1.0, top - 3.0, across, side="s"),
@@ -84,9 +88,13 @@ def pairwise_tables(tables: Sequence[Floats]) -> Figure:
                 y=(top - 3.0, top - 0.8),
                 limits=(-0.9, 0.9),
                 scale=(style, style),
-                text=text,
+                series=None,
             ),
         ]
+        for (i, j), chance in np.ndenumerate(table):
+            series = _probability((across, up), SIGNS[[i, j]])
+            spot = 0.5 + i, top - 2.45 + 1.1 * j
+            marks.append(Text(*spot, _percent(chance), series=series, value=chance, style="you"))
         for place, sign in enumerate(("−1", "+1")):
             marks.append(Text(0.5 + place, top - 3.0, sign, side="s"))
             marks.append(Text(0.0, top - 2.45 + 1.1 * place, f"{up} = {sign}", side="w"))
@@ -105,7 +113,7 @@ def mse_against_world(grid: Floats, mse: Mapping[str, Floats], now: float, yours
     names = {style: theme.style(style).name for style in mse} | {"you": "your bet"}
     marks: list[Mark] = [
         *(Line(grid, mse[style], style, names[style], label_at=along[style]) for style in mse),
-        Points(now, yours, "you", size=10),
+        Points(now, yours, "you", size=10, series=names["you"]),
         Handle(now, x_control="t", style="nature"),
     ]
     return Figure(
@@ -123,24 +131,36 @@ def your_predictor(predictor: Predictor, best: Predictor, knots: Mapping[str, fl
     handles = [
         Handle(x1, knots[name], y_control=name) for name, x1 in zip(KNOTS, KNOT_X1 * 2, strict=True)
     ]
-    marks = [*_slices(predictor, best, "you"), *handles]
+    marks = [*_slices(predictor, best, "you", "your predictor"), *handles]
     return _against_x1("Your predictor, h", "h(x₁, x₂)", marks)
 
 
 def natures_answer(regression: Predictor, best: Predictor) -> Figure:
-    return _against_x1("Nature’s answer", "E[Y | x₁, x₂]", _slices(regression, best, "nature"))
+    return _against_x1(
+        "Nature’s answer", "E[Y | x₁, x₂]", _slices(regression, best, "nature", "E[Y | x₁, x₂]")
+    )
 
 
 def duel_bars(actual: float, terms: tuple[float, float, float]) -> Figure:
-    """``terms`` add up to the worst case: the floor, the distance from ρ*, and the exposure."""
-    floor, ends = terms[0], np.cumsum(terms)
+    """``terms`` add up to the worst case: s², the distance from ρ*, and the part outside 𝒞."""
+    minimax, ends = terms[0], np.cumsum(terms)
     names = ["minimax, any world", "you, actual world", "you, worst world"]
-    parts = (("minimax", "floor"), ("unlabeled", "distance"), ("nature", "exposure"))
-    totals = [floor, actual, ends[-1]]
+    parts = (("minimax", "s²"), ("unlabeled", "distance from ρ*"), ("nature", "outside 𝒞"))
+    totals = [minimax, actual, ends[-1]]
     marks: list[Mark] = [
-        Bars([0, 1], [floor, actual], ["minimax", "you"], horizontal=True, thickness=0.3),
+        Bars(0, minimax, "minimax", horizontal=True, thickness=0.3, series=names[0]),
+        Bars(1, actual, "you", horizontal=True, thickness=0.3, series=names[1]),
         *(
-            Bars(2, end, style, label, horizontal=True, base=end - term, thickness=0.3)
+            Bars(
+                2,
+                end,
+                style,
+                label,
+                horizontal=True,
+                base=end - term,
+                thickness=0.3,
+                series=f"{names[2]}: {label}",
+            )
             for end, term, (style, label) in zip(ends, terms, parts, strict=True)
         ),
         *(
@@ -150,33 +170,61 @@ def duel_bars(actual: float, terms: tuple[float, float, float]) -> Figure:
     ]
     return Figure(
         "MSE",
-        Axis("", 0.0, 7.0),
+        Axis("mean squared error", 0.0, 7.0),
         Axis("", 2.5, -0.7, hidden=True),
         marks,
         basis="population",
         labels="legend",
-        height=_HEIGHT - 10,
+        height=_HEIGHT - 30,
         min_width=240,
     )
 
 
-def _slices(surface: Predictor, best: Predictor, style: str) -> list[Mark]:
+def _slices(surface: Predictor, best: Predictor, style: str, name: str) -> list[Mark]:
     """A surface along x₂ = ±1, with the gap between it and ρ* shaded."""
     under: list[Mark] = []
     over: list[Mark] = []
     for x2, label, dash in _SLICES:
         own, centre = (f(_X1, np.full_like(_X1, x2)) for f in (surface, best))
         under += [
-            Band(_X1, centre, own, style, opacity=0.09),
-            Line(_X1, centre, "minimax", "ρ*" * (x2 < 0), label_at=0.9, width=1.5, dash=dash),
+            Band(_X1, centre, own, style, opacity=0.09, series=None),
+            Line(
+                _X1,
+                centre,
+                "minimax",
+                "ρ*" * (x2 < 0),
+                label_at=0.9,
+                width=1.5,
+                dash=dash,
+                series=f"ρ*, {label}",
+            ),
         ]
-        over.append(Line(_X1, own, style, label, label_at=0.5 + 0.2 * x2, width=2.5, dash=dash))
+        over.append(
+            Line(
+                _X1,
+                own,
+                style,
+                label,
+                label_at=0.5 + 0.2 * x2,
+                width=2.5,
+                dash=dash,
+                series=f"{name}, {label}",
+            )
+        )
     return under + over
 
 
 def _against_x1(title: str, quantity: str, marks: Sequence[Mark]) -> Figure:
     x, y = Axis("x₁", _X1[0], _X1[-1]), Axis(quantity, *PREDICTION_RANGE)
     return Figure(title, x, y, marks, height=_HEIGHT, share=1.1, min_width=260)
+
+
+def _probability(variables: Sequence[str], signs: Floats) -> str:
+    events = (
+        f"{name} = {number(sign, 0, signed=True)}"
+        for name, sign in zip(variables, signs, strict=True)
+    )
+    return f"P({', '.join(events)})"
 
 
 def _percent(chance: float) -> str:

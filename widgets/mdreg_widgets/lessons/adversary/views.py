@@ -98,10 +98,10 @@ class Duel:
 def duel_view(settings: Duel) -> Scene:
     population = _duel(settings.class1, settings.class2)
     worst = worst_mse(population, settings.predict)
-    terms = floor, _, exposure = worst_mse_terms(population, settings.predict)
+    terms = minimax, _, outside = worst_mse_terms(population, settings.predict)
     actual = population.mse(settings.predict)
 
-    if exposure < _VISIBLE:
+    if outside < _VISIBLE:
         summary = (
             f"{word('you', 'Your')} predictor lies in 𝒞, so nature has no move: "
             f"every admissible world gives you MSE {number(worst.value)}."
@@ -111,7 +111,7 @@ def duel_view(settings: Duel) -> Scene:
             f"{word('you', 'Your')} predictor has MSE {number(actual)} in the actual world, and "
             f"{number(worst.value)} in {word('nature', 'nature’s answer')}."
         )
-    summary += f" {word('minimax', 'Minimax')} has {number(floor)} in all of them."
+    summary += f" {word('minimax', 'Minimax')} (the exact ρ*) has {number(minimax)} in all of them."
     best = population.fused()
     return Scene(
         [
@@ -120,7 +120,7 @@ def duel_view(settings: Duel) -> Scene:
             figures.duel_bars(actual, terms),
         ],
         summary,
-        numbers={"actual": actual, "worst": worst.value, "minimax": floor, "terms": terms},
+        numbers={"actual": actual, "worst": worst.value, "minimax": minimax, "terms": terms},
     )
 
 

@@ -37,20 +37,28 @@ def accuracy_bars(
         error = [100 * bar.outcomes[0].stderr] if len(scores) == 1 else None
         opacity = 0.35 if bar.stale else 0.85
         marks += [
-            Bars([position], [mean], bar.style, horizontal=True, error=error, opacity=opacity),
+            Bars(
+                [position],
+                [mean],
+                bar.style,
+                horizontal=True,
+                error=error,
+                opacity=opacity,
+                series=None if bar.stale else "",
+            ),
             Text(101, position, "…" if bar.stale else f"{mean:.1f}", bar.style, "e"),
         ]
         dots += [(score, position) for score in scores if len(scores) > 1]
     if dots:
         x, y = np.transpose(dots)
-        marks.append(Points(x, y, "you", size=4, opacity=0.7))
+        marks.append(Points(x, y, "you", size=4, opacity=0.7, series="one split"))
     if paper:
         marks.append(Points(list(paper.values()), list(paper), "oracle", "the paper", size=11))
     return Figure(
         title,
         Axis("accuracy, %", 0, 128, ticks=(0, 25, 50, 75, 100)),
         Axis.categories([bar.name for bar in bars], downward=True),
-        [*marks, Rule(x=CHANCE, style="you", width=1, dash=(2, 3))],
+        [*marks, Rule(x=CHANCE, style="you", width=1, dash=(2, 3), series="guessing")],
         basis="estimated",
         height=height,
         share=1.5,
@@ -82,7 +90,8 @@ def examples(
             marks.append(Image(picture, (left, right), (row + 0.43, row - 0.43)))
         for row, (true, read) in enumerate(zip(truth, column.read_as, strict=False)):
             verdict, style = ("✓", "you") if read == true else ("✗", "impute")
-            marks.append(Text(right, row, f"{read} {verdict}", style, "e"))
+            text = f"{read} {verdict}"
+            marks.append(Text(right, row, text, style, "e", series="digit read", value=read))
         left = right + gap
     return Figure(
         title,
@@ -99,12 +108,13 @@ def confusion(title: str, outcome: Outcome | None) -> Figure:
     """Counts, shaded by their share of the true digit's examples."""
     counts = outcome.confusion if outcome else np.zeros((10, 10), int)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    text = [[str(count or "") for count in row] for row in counts]
     digits = [str(digit) for digit in range(10)]
     return Figure(
         title,
         Axis.categories(digits, "read as"),
         Axis.categories(digits, "true digit", downward=True),
-        [Heatmap(shares, text=[[str(count or "") for count in row] for row in counts])],
+        [Heatmap(counts, shade=shares, text=text, series="count" if outcome else None)],
         basis="estimated",
         aspect=1,
     )

@@ -118,6 +118,7 @@ def mistakes(trial: Comparison) -> Iterator[Scene]:
                 figures.append(confusion(f"{name}, fitting…", outcomes.get(row)))
                 continue
             if row not in outcomes:
+                figures.append(confusion(f"{name}: no labels", None))
                 sentences.append(f"There are no labels for {name}.")
                 continue
             counts = outcomes[row].confusion

@@ -26,10 +26,10 @@ def name(method: str) -> str:
 
 
 def learning(
-    curves: Mapping[str, Curve], floors: Mapping[str, float], rival: str, now: int, target: str
+    curves: Mapping[str, Curve], limits: Mapping[str, float], rival: str, now: int, target: str
 ) -> Figure:
     shown = {method: curves[method] for method in ("plug-in", "plug-in-ls", "minimax", rival)}
-    marks = [*_curves(LABELS, shown, floors, rival), Handle(now, x_control="labels")]
+    marks = [*_curves(LABELS, shown, limits, rival), Handle(now, x_control="labels")]
     x = _counts("labels in each domain, L", LABELS)
     title = f"Learning curves, for Y = {target}"
     return Figure(
@@ -37,21 +37,27 @@ def learning(
     )
 
 
-def floor_and_estimation(
-    mse: Mapping[str, float], floors: Mapping[str, float], labels: int
+def population_and_estimation(
+    mse: Mapping[str, float], limits: Mapping[str, float], labels: int
 ) -> Figure:
-    """A pale bar up to each method's floor, and a solid one for what estimation adds."""
+    """A pale bar up to each method's population MSE, and a solid one for what estimation adds."""
     methods, totals, rows = list(mse), list(mse.values()), range(len(mse))
     # Shrinking can take a naive rule below its population MSE, and then it has no solid part.
-    bases = [min(floors[method], mse[method]) for method in methods]
+    bases = [min(limits[method], mse[method]) for method in methods]
     text = [number(total) for total in totals]
-    marks = [
-        Bars(rows, bases, methods, horizontal=True, thickness=0.5, opacity=0.3),
+    marks: list[Mark] = [
+        Bars(rows, bases, methods, horizontal=True, thickness=0.5, opacity=0.3, series=None),
+        *(
+            Text(
+                base / 2, row, "", series="population MSE", value=limits[method], basis="population"
+            )
+            for row, base, method in zip(rows, bases, methods, strict=True)
+        ),
         Bars(rows, totals, methods, horizontal=True, thickness=0.5, base=bases, text=text),
     ]
     return Figure(
-        f"At L = {labels:,}",
-        Axis("MSE: floor (pale) + estimation", 0.0, 4.0),
+        f"At L = {labels:,}; pale is the population MSE",
+        Axis("median MSE", 0.0, 4.0),
         Axis.categories([name(method) for method in methods], downward=True),
         marks,
         basis="estimated",
@@ -67,25 +73,33 @@ def who_wins(leads: Floats, method: str, rival: str) -> Figure:
         f"{word(method, name(method))} (+) or {word(rival)} (−)",
         Axis.categories([f"{count:,}" for count in LABELS], "labels in each domain, L"),
         Axis.categories([f"{r:g}" for r in DEPENDENCES], "dependence, r"),
-        [Heatmap(savings, limits=(-90.0, 90.0), scale=(rival, method), text=text)],
+        [
+            Heatmap(
+                savings,
+                limits=(-90.0, 90.0),
+                scale=(rival, method),
+                text=text,
+                series="MSE saved, % (0 is a tie)",
+            )
+        ],
         basis="estimated",
         height=_HEIGHT,
     )
 
 
 def against_pairs(
-    curves: Mapping[str, Curve], floors: Mapping[str, float], pairs: int, features: int
+    curves: Mapping[str, Curve], limits: Mapping[str, float], pairs: int, features: int
 ) -> Figure:
-    marks = [*_curves(PAIRS, curves, floors, "average"), Handle(pairs, x_control="pairs")]
+    marks = [*_curves(PAIRS, curves, limits, "average"), Handle(pairs, x_control="pairs")]
     x, title = _counts("unlabeled pairs, U", PAIRS), f"Fewer pairs, with d = {features}"
     return Figure(title, x, _MSE, marks, basis="estimated", labels="legend", height=_HEIGHT)
 
 
 def against_features(
-    curves: Mapping[str, Curve], floors: Mapping[str, float], pairs: int, features: int
+    curves: Mapping[str, Curve], limits: Mapping[str, float], pairs: int, features: int
 ) -> Figure:
     marks = [
-        *_curves(FEATURES, curves, floors, "average"),
+        *_curves(FEATURES, curves, limits, "average"),
         Handle(features, x_control="width"),
     ]
     x, title = _counts("features in each domain, d", FEATURES), f"More features, with U = {pairs:,}"
@@ -93,12 +107,19 @@ def against_features(
 
 
 def _curves(
-    x: Sequence[int], curves: Mapping[str, Curve], floors: Mapping[str, float], rival: str
+    x: Sequence[int], curves: Mapping[str, Curve], limits: Mapping[str, float], rival: str
 ) -> list[Mark]:
     marks: list[Mark] = [
-        Rule(y=floors[method], style=method, dash=theme.DOTTED) for method in (rival, "minimax")
+        Rule(
+            y=limits[method],
+            style=method,
+            dash=theme.DOTTED,
+            series=f"population MSE of {name(method)}",
+            basis="population",
+        )
+        for method in (rival, "minimax")
     ]
-    marks.append(Text(x[-1], 0.97 * floors["minimax"], "floor", side="sw"))
+    marks.append(Text(x[-1], 0.97 * limits["minimax"], "population MSE", side="sw"))
     for method, curve in curves.items():
         marks += banded(x, curve, method, name(method), band="quartiles")
     return marks

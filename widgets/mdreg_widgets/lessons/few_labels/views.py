@@ -10,9 +10,10 @@ import numpy as np
 from mdreg_core import Curve, Population, World, learning_curves
 from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Slider, Steps, number, word
-from mdreg_widgets.lessons.common import Draw, Rounds
+from mdreg_widgets.lessons.common import Draw
 from mdreg_widgets.lessons.few_labels import figures
 from mdreg_widgets.lessons.few_labels.figures import DEPENDENCES, FEATURES, LABELS, PAIRS
+from mdreg_widgets.lessons.rounds import Rounds, together
 
 _READINGS = ("plug-in", "plug-in-ls")
 _RIVALS = ("average", "weighted-average", "sum", "domain1")
@@ -72,24 +73,11 @@ def _against_labels(r: float, features: int, signal: str, seed: int) -> Rounds[s
 
 
 @lru_cache(maxsize=64)
-def _floors(r: float, signal: str) -> dict[str, float]:
+def _limits(r: float, signal: str) -> dict[str, float]:
     """Each method's MSE with known moments, which is the same for any number of features."""
     population = Population(_world(r, 1, signal))
-    floors = {method: population.mse(population.fused(method)) for method in ("minimax", *_RIVALS)}
-    return dict.fromkeys(_READINGS, floors["minimax"]) | floors
-
-
-def _together(parts: Sequence[Rounds[str]]) -> Iterator[tuple[list[dict[str, Curve]], float]]:
-    """Every part's curves and the share done, as the part most behind gains one round at a time."""
-    steps = [iter(part) for part in parts]
-    latest = [next(step) for step in steps]
-    while True:
-        done = [progress for _, progress in latest]
-        yield [curves for curves, _ in latest], sum(done) / len(done)
-        if min(done) == 1:
-            return
-        behind = done.index(min(done))
-        latest[behind] = next(steps[behind])
+    limits = {method: population.mse(population.fused(method)) for method in ("minimax", *_RIVALS)}
+    return dict.fromkeys(_READINGS, limits["minimax"]) | limits
 
 
 def _medians(curves: Mapping[str, Curve], index: int) -> dict[str, float]:
@@ -105,7 +93,7 @@ def _listed(mse: Mapping[str, float], rival: str) -> str:
 
 
 @dataclass(frozen=True)
-class Curves:
+class Learning:
     labels: Annotated[int, Steps("Labels in each domain", "L", LABELS)] = 20
     r: Dependence = 0.5
     features: Features = 5
@@ -114,20 +102,21 @@ class Curves:
     seed: Draw = 0
 
 
-def curves_view(settings: Curves) -> Iterator[Scene]:
+def curves_view(settings: Learning) -> Iterator[Scene]:
     work = _against_labels(settings.r, settings.features, settings.signal, settings.seed)
-    floors, target = _floors(settings.r, settings.signal), _TARGETS[settings.signal]
+    limits, target = _limits(settings.r, settings.signal), _TARGETS[settings.signal]
     for curves, progress in work:
         mse = _medians(curves, LABELS.index(settings.labels))
         yield Scene(
             [
-                figures.learning(curves, floors, settings.rival, settings.labels, target),
-                figures.floor_and_estimation(mse, floors, settings.labels),
+                figures.learning(curves, limits, settings.rival, settings.labels, target),
+                figures.population_and_estimation(mse, limits, settings.labels),
             ],
             f"At L = {settings.labels:,}, {_listed(mse, settings.rival)} "
-            f"The first three share a floor of {number(floors['minimax'])}.",
+            "The first three estimate the paper's ρ*, whose population MSE is "
+            f"{number(limits['minimax'])}.",
             progress=progress,
-            numbers={"mse": mse, "floors": floors, "curves": curves},
+            numbers={"mse": mse, "floors": limits, "curves": curves},
         )
 
 
@@ -146,7 +135,7 @@ def map_view(settings: Map) -> Iterator[Scene]:
         _against_labels(r, settings.map_features, settings.map_signal, settings.map_seed)
         for r in DEPENDENCES
     ]
-    for results, progress in _together(rows):
+    for results, progress in together(rows):
         leads = {
             method: np.array([lead(row[method], row[rival]) for row in results])
             for method in methods
@@ -205,13 +194,13 @@ def budget_view(settings: Budget) -> Iterator[Scene]:
     fixed = settings.budget, settings.dependence, settings.budget_seed
     pair_sweep = _sweep(tuple((pairs, settings.width) for pairs in PAIRS), *fixed)
     feature_sweep = _sweep(tuple((settings.pairs, features) for features in FEATURES), *fixed)
-    floors = _floors(settings.dependence, "shared")
-    for (by_pairs, by_features), progress in _together([pair_sweep, feature_sweep]):
+    limits = _limits(settings.dependence, "shared")
+    for (by_pairs, by_features), progress in together([pair_sweep, feature_sweep]):
         mse = _medians(by_pairs, PAIRS.index(settings.pairs))
         yield Scene(
             [
-                figures.against_pairs(by_pairs, floors, settings.pairs, settings.width),
-                figures.against_features(by_features, floors, settings.pairs, settings.width),
+                figures.against_pairs(by_pairs, limits, settings.pairs, settings.width),
+                figures.against_features(by_features, limits, settings.pairs, settings.width),
             ],
             f"With U = {settings.pairs:,}, d = {settings.width} and L = {settings.budget:,}, "
             f"{_listed(mse, 'average')}",
@@ -222,7 +211,7 @@ def budget_view(settings: Budget) -> Iterator[Scene]:
 
 LESSON = Lesson(
     "05_few_labels",
-    Panel("curves", Curves, curves_view, heaviest={"features": 10}),
+    Panel("curves", Learning, curves_view, heaviest={"features": 10}),
     Panel("map", Map, map_view, heaviest={"map_features": 10}),
     Panel("budget", Budget, budget_view, heaviest={"pairs": 1000, "width": 20, "budget": 200}),
 )

@@ -58,7 +58,8 @@ def innovation_view(settings: Innovation) -> Scene:
     else:
         share = "under 1%" if NEGLIGIBLE < rule.gamma_ww < 0.01 else f"{rule.gamma_ww:z.0%}"
         opening = (
-            f"Of the variance of X₂, {share} is new. {word('minimax', 'Minimax')} adds "
+            f"Of the variance of X₂, {share} is new. {word('minimax', 'Minimax')} "
+            "(the exact ρ*) adds "
             f"{number(rule.slope)} × W to φ*, for MSE {number(best)}."
         )
     mse["minimax"] = best
@@ -67,7 +68,9 @@ def innovation_view(settings: Innovation) -> Scene:
     name = "φ*" if settings.subtract == "phi" else "its prediction"
     return Scene(
         [
-            *figures.split(x1, x2, rule.subtracted(x1), rule.subtracted(figures.CURVE_GRID), name),
+            *figures.innovation(
+                x1, x2, rule.subtracted(x1), rule.subtracted(figures.CURVE_GRID), name
+            ),
             figures.mse_bars(mse, most=2.0, height=260),
         ],
         f"{opening} {word('domain1', 'Domain 1')} alone has {number(mse['domain1'])}, and the "
@@ -80,18 +83,23 @@ def classes_view(settings: Classes) -> Scene:
     world = World(settings.table_shape, settings.table_target, settings.table_r)
     chosen = settings.table_class1, settings.table_class2
     population, table = Population(world, *chosen), _table(world)
-    row, column = map(list(common.CLASSES).index, chosen)
+    row, column, every = map(list(common.POPULATION_CLASSES).index, (*chosen, "nonparametric"))
+    labels = list(common.POPULATION_CLASSES.values())
     naive = ("domain1", "domain2", "average", "sum")
     mse = {method: population.mse(population.fused(method)) for method in naive}
     mse |= {"minimax": table[row, column], "oracle": world.noise}
 
     summary = (
-        f"With these classes, {word('minimax')} has MSE {number(mse['minimax'])} and the "
+        f"With these classes, {word('minimax')} (the exact ρ*) has MSE "
+        f"{number(mse['minimax'])} and the "
         f"{word('sum')} has {number(mse['sum'])}. With all functions in both domains, minimax has "
-        f"{number(table[-1, -1])}, against the {word('oracle')}’s {number(world.noise)}."
+        f"{number(table[every, every])}, against the {word('oracle')}’s {number(world.noise)}."
     )
     return Scene(
-        [figures.class_table(table, row, column), figures.mse_bars(mse, most=6.5, height=280)],
+        [
+            figures.class_table(table, labels, row, column),
+            figures.mse_bars(mse, most=6.5, height=280),
+        ],
         summary,
         numbers={"mse": mse, "table": table},
     )
@@ -99,7 +107,7 @@ def classes_view(settings: Classes) -> Scene:
 
 @lru_cache(maxsize=64)
 def _table(world: World) -> Array:
-    return mse_by_classes(world)
+    return mse_by_classes(world, list(common.POPULATION_CLASSES))
 
 
 def interaction_view(settings: Interaction) -> Scene:
@@ -120,9 +128,10 @@ def interaction_view(settings: Interaction) -> Scene:
     lead = mse["bet"] - mse["minimax"]
     verdict = "they tie" if abs(lead) < _VISIBLE else f"minimax {'wins' if lead > 0 else 'loses'}"
     summary = (
-        f"{word('minimax', 'Minimax')} has MSE {number(mse['minimax'])}: the noise, "
+        f"{word('minimax', 'Minimax')} (the exact ρ*) has MSE "
+        f"{number(mse['minimax'])}: the noise, "
         f"{number(world.noise)}, plus {number(mse['minimax'] - world.noise)} from the residual. "
-        f"A rival that always bets on k = 1 has {number(mse['bet'])}, so here {verdict}."
+        f"A rival that always assumes k = 1 has {number(mse['bet'])}, so here {verdict}."
     )
 
     x1, x2 = figures.SURFACE_GRID[None, :], figures.SURFACE_GRID[:, None]

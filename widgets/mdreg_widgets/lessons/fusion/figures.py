@@ -8,7 +8,6 @@ import numpy as np
 from mdreg_widgets import theme
 from mdreg_widgets.figures import (
     Axis,
-    Bars,
     Contours,
     Figure,
     Handle,
@@ -21,7 +20,7 @@ from mdreg_widgets.figures import (
     Text,
 )
 from mdreg_widgets.figures.axes import Floats
-from mdreg_widgets.figures.words import number
+from mdreg_widgets.figures.common import edges, method_bars
 
 WEIGHT_RANGE = (-1.5, 2.0)
 WEIGHT_GRID = np.linspace(*WEIGHT_RANGE, 71)
@@ -33,13 +32,15 @@ _DEPENDENCE = Axis("dependence, r", -1.0, 1.0)
 
 def weight_plane(surface: Floats, weights: Mapping[str, tuple[float, float]]) -> Figure:
     """``surface`` is the MSE on WEIGHT_GRID, with w₂ down its rows."""
-    # The shading deepens towards the bottom of the valley, where the lesson happens.
+    # The shading is darkest where the MSE is lowest.
     depth = 0.42 * np.exp(-surface / 1.2)
     marks: list[Mark] = [
-        Heatmap(depth, x=WEIGHT_RANGE, y=WEIGHT_RANGE, smooth=True, shading_only=True),
+        Heatmap(depth, x=edges(WEIGHT_GRID), y=edges(WEIGHT_GRID), smooth=True, series=None),
         Rule(x=0.0, width=1.0),
         Rule(y=0.0, width=1.0),
-        Contours(WEIGHT_GRID, WEIGHT_GRID, surface, _MSE_LEVELS, "unlabeled", width=0.9),
+        Contours(
+            WEIGHT_GRID, WEIGHT_GRID, surface, _MSE_LEVELS, "unlabeled", width=0.9, series="MSE"
+        ),
         *(
             Points(*weights[method], method, method, size=size)
             for method, size in _MARKER_SIZES.items()
@@ -58,20 +59,12 @@ def weight_plane(surface: Floats, weights: Mapping[str, tuple[float, float]]) ->
 
 
 def mse_bars(mse: Mapping[str, float]) -> Figure:
-    values = list(mse.values())
-    bars = Bars(
-        range(len(mse)),
-        values,
-        list(mse),
-        horizontal=True,
-        thickness=0.36,
-        text=[number(value) for value in values],
-    )
+    names = ["your weights" if method == "you" else theme.style(method).name for method in mse]
     return Figure(
         "MSE of each rule",
-        Axis("mean squared error (predicting 0 gives 1)", 0.0, 2.0),
-        Axis.categories([theme.style(method).name for method in mse], downward=True),
-        [Rule(x=1.0, dash=theme.DASHED), bars],
+        Axis("mean squared error", 0.0, 2.0),
+        Axis.categories(names, downward=True),
+        [Rule(x=1.0, label="predicting 0", dash=theme.DASHED, label_at=0.0), method_bars(mse)],
         basis="population",
         height=320,
     )

@@ -15,7 +15,7 @@ _METHODS = ("domain1", "domain2", "average", "sum", "minimax")
 
 
 @dataclass(frozen=True)
-class World:
+class Strengths:
     r: Annotated[float, Slider("Dependence", "r", -1.0, 1.0, 0.01)] = 0.8
     r1: Annotated[float, Slider("Strength of domain 1", "r₁", 0.0, 0.95, 0.01)] = 0.6
     r2: Annotated[float, Slider("Strength of domain 2", "r₂", 0.0, 0.95, 0.01)] = 0.1
@@ -30,7 +30,7 @@ class World:
 
 
 @dataclass(frozen=True)
-class Weights(World):
+class Weights(Strengths):
     w1: Annotated[float, Slider("Your weight on X₁", "w₁", *figures.WEIGHT_RANGE, 0.01)] = 0.2
     w2: Annotated[float, Slider("Your weight on X₂", "w₂", *figures.WEIGHT_RANGE, 0.01)] = 0.9
 
@@ -47,8 +47,8 @@ def weights_view(settings: Weights) -> Scene:
     summary = (
         f"{_held(settings)}{word('you', 'Your')} weights {_pair(weights['you'])} have MSE "
         f"{number(mse['you'])}, and the {word('average')} has {number(mse['average'])}. "
-        f"{word('minimax', 'Minimax')} reaches {number(mse['minimax'])} "
-        f"at {_pair(weights['minimax'])}{'' if in_view else ', beyond the edge of the map'}."
+        f"{word('minimax', 'Minimax')} (the exact ρ*) has {number(mse['minimax'])} "
+        f"at {_pair(weights['minimax'])}{'' if in_view else ', outside the chart'}."
     )
     return Scene(
         [figures.weight_plane(surface, weights), figures.mse_bars(mse)],
@@ -58,12 +58,13 @@ def weights_view(settings: Weights) -> Scene:
     )
 
 
-def dependence_view(settings: World) -> Scene:
+def dependence_view(settings: Strengths) -> Scene:
     grid, curves, best_weights = _sweep(settings.r1, settings.r2)
     world = settings.correlations()
     mse = {method: _mse(world, method) for method in _METHODS}
     summary = (
-        f"{_held(settings)}At r = {number(world.dependence)}, {word('minimax')} has MSE "
+        f"{_held(settings)}At r = {number(world.dependence)}, {word('minimax')} (the exact ρ*) "
+        f"has MSE "
         f"{number(mse['minimax'])} with weights {_pair(world.weights('minimax'))}. "
         f"The {word('average')} has {number(mse['average'])}, the {word('sum')} "
         f"{number(mse['sum'])} and {word('domain1')} alone {number(mse['domain1'])}."
@@ -98,7 +99,7 @@ def _pair(weights: tuple[float, float]) -> str:
     return f"({number(weights[0])},\u00a0{number(weights[1])})"
 
 
-def _held(settings: World) -> str:
+def _held(settings: Strengths) -> str:
     possible = settings.correlations().dependence
     if abs(possible - settings.r) < 1e-9:
         return ""
@@ -111,5 +112,5 @@ def _held(settings: World) -> str:
 LESSON = Lesson(
     "02_fusion",
     Panel("weights", Weights, weights_view),
-    Panel("dependence", World, dependence_view),
+    Panel("dependence", Strengths, dependence_view),
 )

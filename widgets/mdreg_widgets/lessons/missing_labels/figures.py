@@ -56,7 +56,13 @@ def scenario_grid(cells: Mapping[tuple[str, Inputs], Cell], chosen: tuple[str, I
     # A root keeps a small gain or loss visible, and the limits keep every shade pale under text.
     shade = np.sign(gains) * np.abs(gains).clip(max=1) ** 0.4
     marks: list[Mark] = [
-        Heatmap(shade, limits=(-3.5, 3.5), scale=("average", "minimax"), shading_only=True),
+        Heatmap(
+            gains,
+            limits=(-3.5, 3.5),
+            scale=("average", "minimax"),
+            shade=shade,
+            series="regret saved by the pairs",
+        ),
         Rule(x=0.5),
         Rule(y=0.5),
         Rule(y=1.5),
@@ -67,10 +73,14 @@ def scenario_grid(cells: Mapping[tuple[str, Inputs], Cell], chosen: tuple[str, I
         for line, text in enumerate(words):
             marks.append(Text(x, y - 0.13 + 0.19 * (line - (len(words) - 1) / 2), text, "you"))
         change = f"{number(cell.without)} → {number(cell.with_pairs)}"
-        marks.append(Text(x, y + 0.24, change))
+        marks += [
+            Text(x, y + 0.24, change),
+            Text(x - 0.12, y + 0.24, "", series="regret without the pairs", value=cell.without),
+            Text(x + 0.12, y + 0.24, "", series="regret with the pairs", value=cell.with_pairs),
+        ]
         if (labeled, inputs) == chosen:
             across, down = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * 0.485
-            marks.append(Line(x + across, y + down, "you", width=2.0))
+            marks.append(Line(x + across, y + down, "you", width=2.0, series=None))
     return Figure(
         "Regret without → with the pairs",
         Axis.categories(list(INPUTS.values()), "inputs at test time"),
@@ -91,9 +101,17 @@ def regret_against_dependence(
 
 def possible_truths(feasible: tuple[float, float], truth: float, slope: float) -> Figure:
     """Lines through the origin. The handle sits at x₁ = 1, where its height is the slope."""
-    x = np.array([-1.25, 0.0, 1.25])
+    x = np.linspace(-1.25, 1.25, 11)
     marks: list[Mark] = [
-        Band(x, feasible[0] * x, feasible[1] * x, "minimax", opacity=0.1),
+        Band(
+            x,
+            feasible[0] * x,
+            feasible[1] * x,
+            "minimax",
+            opacity=0.1,
+            series="truth",
+            meaning="at the least and greatest r₁",
+        ),
         *_curves(x, {"minimax": slope * x, "zero": 0 * x}, minimax_at=0.1, rival_at=0.1),
         Line(x, truth * x, "oracle", "truth", label_at=0.75, width=2.0),
         Handle(1.0, truth, y_control="r1"),
@@ -103,22 +121,31 @@ def possible_truths(feasible: tuple[float, float], truth: float, slope: float) -
 
 
 def regret_against_truth(
-    grid: Floats, regrets: Mapping[str, Floats], now: float, crossing: float
+    grid: Floats,
+    regrets: Mapping[str, Floats],
+    now: Mapping[str, float],
+    r1: float,
+    losing: tuple[float, float] | None,
 ) -> Figure:
-    """``grid`` spans the feasible r₁, and below ``crossing`` minimax loses."""
+    """``grid`` spans the feasible r₁, and ``losing`` those at which minimax loses."""
     marks: list[Mark] = [Span(x=(-1.0, grid[0])), Span(x=(grid[-1], 1.0))]
     if grid[0] > -0.5:  # wide enough for the word
         marks.append(Text((grid[0] - 1) / 2, 0.93, "impossible"))
-    if crossing > max(grid[0], 0):
-        marks.append(Span(x=(grid[0], crossing), style="average", opacity=0.1))
+    if losing:
+        marks.append(Span(x=losing, style="average", opacity=0.1))
     # At r = 1 only one truth is possible, and these dots are all that is left of the curves.
     dots = [
-        Points(now, np.interp(now, grid, y), RULES[rule][0], size=9) for rule, y in regrets.items()
+        Points(r1, regret, RULES[rule][0], size=9, series=_label(rule))
+        for rule, regret in now.items()
     ]
-    marks += [*_curves(grid, regrets), *dots, Handle(now, x_control="r1")]
+    marks += [*_curves(grid, regrets), *dots, Handle(r1, x_control="r1")]
     x, y = Axis("unseen strength, r₁", -1.0, 1.0), Axis("regret", -0.02, 1.0)
     title = "Regret for each possible truth"
     return Figure(title, x, y, marks, basis="population", labels="legend", height=_HEIGHT)
+
+
+def _label(rule: str) -> str:
+    return RULES[rule][1].removeprefix("the ")
 
 
 def _curves(
@@ -127,8 +154,7 @@ def _curves(
     """Minimax comes first and lies underneath, so a rival that equals it stays in sight."""
     marks: list[Mark] = []
     for rule, y in curves.items():
-        style, name = RULES[rule]
         at = minimax_at if rule == "minimax" else rival_at
         dash = theme.DOTTED if rule == "zero" else None
-        marks.append(Line(x, y, style, name.removeprefix("the "), label_at=at, dash=dash))
+        marks.append(Line(x, y, RULES[rule][0], _label(rule), label_at=at, dash=dash))
     return marks

@@ -25,6 +25,7 @@ _CEILINGS = {"curved": 3.2, "linear": 4.2, "opposed": 1.05}  # of the regret axi
 _CLASSES = {name: CLASSES[name] for name in ("linear", "quadratic")}
 _DEPENDENCES = np.linspace(0, 1, 21).round(2)
 _NEGLIGIBLE = 1e-6
+_THINNEST_ZONE = 0.02  # of r₁: about four pixels
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ def scenarios_view(settings: Setting) -> Scene:
         verdict = f"the pairs {'help' if cell.gain > 0 else 'do harm'}"
     summary = (
         f"{cell.scenario.capitalize()}, equation ({EQUATIONS[cell.scenario]}): {verdict}. "
-        f"{word('minimax', 'Minimax')} has regret {number(cell.with_pairs)}, and "
+        f"{word('minimax', 'Minimax')} (the exact {'ξ*' if settings.inputs == 'x1' else 'ρ*'}) "
+        f"has regret {number(cell.with_pairs)}, and "
         f"{word(*figures.RULES[cell.rival])}, which needs no pairs, has {number(cell.without)}."
     )
     return Scene(
@@ -122,23 +124,36 @@ def transfer_view(settings: Transfer) -> Scene:
     curves = {rule: np.array([regret(rule, truth) for truth in grid]) for rule in slopes}
     now = {rule: regret(rule, r1) for rule in slopes}
     worst = {rule: float(curve.max()) for rule, curve in curves.items()}
+    # Predicting zero wins where r₁ is nearer to 0 than to the minimax slope.
+    halfway = slopes["minimax"] / 2
+    losing = (low, halfway) if halfway > max(low, 0) else None
 
     held = f"No world has r₁ = {number(settings.r1)} here, so it is held at {number(r1)}. "
     summary = (
         f"{held if abs(r1 - settings.r1) > _NEGLIGIBLE else ''}"
-        f"{word('minimax', 'Minimax')} has regret {number(now['minimax'])} and "
+        f"{word('minimax', 'Minimax')} (the exact ξ*) has regret {number(now['minimax'])} and "
         f"{word(*figures.RULES['zero'])} has {number(now['zero'])}. Over all possible r₁, "
-        f"their worst regrets are {number(worst['minimax'])} and {number(worst['zero'])}."
+        f"their worst regrets are {number(worst['minimax'])} and {number(worst['zero'])}. "
+        f"{_where_zero_wins(losing)}"
     )
     return Scene(
         [
             figures.possible_truths((low, high), r1, slopes["minimax"]),
-            figures.regret_against_truth(grid, curves, r1, crossing=slopes["minimax"] / 2),
+            figures.regret_against_truth(grid, curves, now, r1, losing),
         ],
         summary,
         feasible={"r1": (low, high)},
         numbers={"regret": now, "worst": worst, "range": (low, high), "slope": slopes["minimax"]},
     )
+
+
+def _where_zero_wins(zone: tuple[float, float] | None) -> str:
+    if zone is None:
+        return "Predicting zero wins for no possible r₁."
+    thin = zone[1] - zone[0] < _THINNEST_ZONE
+    start, end = (number(r1, 4 if thin else 2) for r1 in zone)
+    remark = ", too thin to see" * thin
+    return f"Predicting zero wins for r₁ from {start} to {end} (the orange zone{remark})."
 
 
 LESSON = Lesson(

@@ -20,7 +20,7 @@ from mdreg_widgets.figures import (
     Rule,
 )
 from mdreg_widgets.figures.axes import Floats
-from mdreg_widgets.figures.common import method_bars
+from mdreg_widgets.figures.common import edges, method_bars
 
 NAMES = {"minimax": "ξ*", "domain1": "φ*", "impute": "impute"}
 X1_RANGE = (-2.2, 2.2)
@@ -30,7 +30,8 @@ _X1, _X2 = Axis("x₁", *X1_RANGE), Axis("x₂", -3.2, 3.2)
 _X1_GRID, _X2_GRID = np.linspace(*X1_RANGE, 45), np.linspace(_X2.low, _X2.high, 65)
 _Y_RANGE = (-4.0, 6.0)
 _LEVELS = range(-4, 12, 2)
-_BEADS = 11
+_DOTS = 11
+_QUANTILES = "equally likely x₂"
 
 
 def fused_surface(surface: Predictor, u1: Floats, u2: Floats, x1: float, law: NormalDist) -> Figure:
@@ -39,30 +40,45 @@ def fused_surface(surface: Predictor, u1: Floats, u2: Floats, x1: float, law: No
     marks: list[Mark] = [
         Heatmap(
             heights,
-            x=X1_RANGE,
-            y=(_X2.low, _X2.high),
+            x=edges(_X1_GRID),
+            y=edges(_X2_GRID),
             limits=(-12.0, 12.0),
             scale="diverging",
             smooth=True,
             label="ρ*(x₁, x₂)",
         ),
-        Contours(_X1_GRID, _X2_GRID, heights, _LEVELS, "unlabeled", labelled=False, width=0.6),
-        Points(u1, u2, "neutral", size=3.5, opacity=0.45),
-        Points(x1, _beads(law), "minimax", size=8),
+        Contours(
+            _X1_GRID,
+            _X2_GRID,
+            heights,
+            _LEVELS,
+            "unlabeled",
+            labelled=False,
+            width=0.6,
+            series=None,
+        ),
+        Points(u1, u2, "neutral", size=3.5, opacity=0.45, series="pairs"),
+        Points(x1, _quantiles(law), "minimax", size=8, series=_QUANTILES),
         Handle(x1, x_control="x1"),
     ]
     return _figure("1. Slice the surface", _X1, _X2, marks)
 
 
 def one_slice(surface: Predictor, x1: float, law: NormalDist, here: Mapping[str, float]) -> Figure:
-    floor, beads = _Y_RANGE[0], _beads(law)
-    bell = floor + 2.2 * np.array([law.pdf(x2) for x2 in _X2_GRID])
+    bottom, dots = _Y_RANGE[0], _quantiles(law)
+    density = bottom + 2.2 * np.array([law.pdf(x2) for x2 in _X2_GRID])
     marks: list[Mark] = [
-        Band(_X2_GRID, floor, bell, "minimax", opacity=0.2),
-        Line([law.mean] * 2, [floor, here["impute"]], "impute", width=1.2),
-        Line(_X2_GRID, surface(np.array([x1]), _X2_GRID), "neutral", width=1.6),
+        Band(_X2_GRID, bottom, density, "minimax", opacity=0.2, series=None),
+        Line([law.mean] * 2, [bottom, here["impute"]], "impute", width=1.2, series=None),
+        Line(
+            _X2_GRID,
+            surface(np.array([x1]), _X2_GRID),
+            "neutral",
+            width=1.6,
+            series="ρ* on the slice",
+        ),
         Rule(y=here["minimax"], style="minimax", label="ξ*", label_at=0.05, width=2.0),
-        Points(beads, surface(np.array([x1]), beads), "minimax", size=8),
+        Points(dots, surface(np.array([x1]), dots), "minimax", size=8, series=_QUANTILES),
         Points(law.mean, here["impute"], "impute", "impute", size=12),
     ]
     return _figure("2. Average the slice", _X2, Axis("ρ*(x₁, x₂)", *_Y_RANGE), marks)
@@ -80,7 +96,15 @@ def possible_truths(
     """``oracle(t)`` is E[Y | X₁] in the world at t."""
     mirror, truth, end = (oracle(at)(_X1_GRID) for at in (-1.0, t, 1.0))
     marks = [
-        Band(_X1_GRID, mirror, end, "unlabeled", opacity=0.22),
+        Band(
+            _X1_GRID,
+            mirror,
+            end,
+            "unlabeled",
+            opacity=0.22,
+            series="oracle",
+            meaning="at t = −1 and t = 1",
+        ),
         *_curves(predictors),
         Line(_X1_GRID, truth, "oracle", "oracle", label_at=0.1, width=2.0),
     ]
@@ -112,9 +136,9 @@ def worst_bars(worst: Mapping[str, float]) -> Figure:
     )
 
 
-def _beads(law: NormalDist) -> Floats:
+def _quantiles(law: NormalDist) -> Floats:
     """Equally likely values: the middles of equal shares of probability."""
-    return np.array([law.inv_cdf((bead + 0.5) / _BEADS) for bead in range(_BEADS)])
+    return np.array([law.inv_cdf((dot + 0.5) / _DOTS) for dot in range(_DOTS)])
 
 
 def _curves(predictors: Mapping[str, Function]) -> list[Mark]:
@@ -123,7 +147,10 @@ def _curves(predictors: Mapping[str, Function]) -> list[Mark]:
 
 
 def _dots(x: float, values: Mapping[str, float]) -> list[Mark]:
-    return [Points(x, values[method], method, size=10) for method in reversed(NAMES)]
+    return [
+        Points(x, values[method], method, size=10, series=NAMES[method])
+        for method in reversed(NAMES)
+    ]
 
 
 def _figure(title: str, x: Axis, y: Axis, marks: list[Mark]) -> Figure:

@@ -79,7 +79,7 @@ def _sliced(world: World, class2: str) -> tuple[Predictor, dict[str, Function], 
 @dataclass(frozen=True)
 class Hidden:
     t: Annotated[float, Slider("Hidden world", "t", -1.0, 1.0, 0.05)] = 0.5
-    budget: Annotated[float, Slider("Nature’s budget", "s²", 0.0, 1.0, 0.05)] = 1.0
+    budget: Annotated[float, Slider("Unexplained variance", "s²", 0.0, 1.0, 0.05)] = 1.0
     class1: Annotated[str, Choice("Class 𝒜, for domain 1", _CLASSES1)] = "linear"
     dependence: Dependence = 0.7
 

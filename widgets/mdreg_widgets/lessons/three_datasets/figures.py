@@ -10,7 +10,7 @@ from mdreg_widgets import theme
 from mdreg_widgets.figures import Axis, Figure, Handle, Line, Mark, Points, Rule, Span, Text
 from mdreg_widgets.figures.axes import Floats
 from mdreg_widgets.figures.common import banded, cloud
-from mdreg_widgets.figures.words import number, word
+from mdreg_widgets.figures.words import as_plain, number, word
 
 
 class Block(NamedTuple):
@@ -30,7 +30,7 @@ BLOCKS = (
 )
 FIT_GRID = np.linspace(-3.0, 3.0, 151)
 
-_HIGHEST_DOT = 9.0  # a worse fit is pinned at the top of the chart
+_HIGHEST_DOT = 9.0  # a worse fit is off the chart, and a dot at this height points to it
 _LABEL_AT = {"linear": 0.9, "quadratic": 0.9, "spline": 0.2}  # away from where the curves cross
 _ROWS_SHOWN = 3
 _BLOCK_HEIGHT = _ROWS_SHOWN + 1.5  # in rows: then a row for the count, and a gap
@@ -46,7 +46,14 @@ def table_with_gaps(tables: Sequence[Floats]) -> Figure:
             ends = top - 0.55, top + _ROWS_SHOWN - 0.45
             marks.append(Span(x=edges, y=ends, style=block.style, opacity=0.13))
         marks += [
-            Text(column + 0.36, top + row, number(value, 1), side="w")
+            Text(
+                column + 0.36,
+                top + row,
+                number(value, 1),
+                side="w",
+                series=f"{block.name}, row {row + 1}, {COLUMNS[column]}",
+                value=value,
+            )
             if column in block.columns
             else Text(column, top + row, "?")
             for (row, column), value in np.ndenumerate(rows[:_ROWS_SHOWN])
@@ -70,7 +77,7 @@ def set_scatter(block: Block, rows: Floats) -> Figure:
         word(block.style, block.name),
         Axis(COLUMNS[across], -3.5, 3.5, ticks=(-2, 0, 2)),
         Axis(COLUMNS[up], -5.5, 5.5),
-        [cloud(rows[:, across], rows[:, up], block.style), *empty],
+        [cloud(rows[:, across], rows[:, up], block.style, series=block.name), *empty],
         height=250,
         share=1.15,
         min_width=160,
@@ -84,7 +91,7 @@ def compared_scatter(title: str, block: Block, rows: Floats, style: str) -> Figu
         title,
         Axis(COLUMNS[across], -3.5, 3.5, ticks=(-2, 0, 2)),
         Axis(COLUMNS[up], *((-5.0, 5.0) if COLUMNS[up] == "y" else (-3.5, 3.5))),
-        [cloud(rows[:, across], rows[:, up], style)],
+        [cloud(rows[:, across], rows[:, up], style, series=as_plain(title))],
         basis="estimated",
         height=240,
         min_width=160,
@@ -101,7 +108,7 @@ def correlation_against_dependence(
         Handle(now, x_control="join_r"),
     ]
     return Figure(
-        "With endless rows",
+        "With infinitely many rows",
         Axis("dependence, r", -1.0, 1.0),
         Axis(f"correlation of {pair}", -1.0, 1.0),
         marks,
@@ -115,7 +122,7 @@ def correlation_against_dependence(
 def one_fit(x: Floats, y: Floats, oracle: Floats, best: Floats, fitted: Floats) -> Figure:
     """The three curves are given on FIT_GRID."""
     marks: list[Mark] = [
-        cloud(x, y, "neutral"),
+        cloud(x, y, "neutral", series="labeled set 1"),
         Line(FIT_GRID, oracle, "oracle", "oracle"),
         Line(FIT_GRID, best, "domain1", "φ*, the best in 𝒜", width=1.6),
         Line(FIT_GRID, fitted, "domain1", "the fit", width=3.0, dash=theme.SOLID),
@@ -136,22 +143,27 @@ def error_against_labels(
     curves: Mapping[str, Curve],
     chosen: str,
     *,
-    floor: float,
+    best: float,
     oracle: float,
     now: tuple[int, float],
 ) -> Figure:
-    """``floor`` is the MSE of the chosen class's φ*, and ``now`` is the one fit's (L₁, MSE)."""
-    label = "this fit ↑" if now[1] > _HIGHEST_DOT else "this fit"
+    """``best`` is the MSE of the chosen class's φ*, and ``now`` is the one fit's (L₁, MSE)."""
+    dots = [Points(*now, "you", "this fit", size=9)]
+    if now[1] > _HIGHEST_DOT:
+        dots = [
+            Points(*now, "you", size=0, series="this fit"),
+            Points(now[0], _HIGHEST_DOT, "you", "this fit ↑", size=9, series=None),
+        ]
     marks: list[Mark] = [
         Rule(x=now[0]),
         Rule(y=oracle, style="oracle", label="oracle", label_at=0.05),
-        Rule(y=floor, style="domain1", label="φ*", label_at=0.3, width=1.6),
+        Rule(y=best, style="domain1", label="φ*", label_at=0.3, width=1.6),
         *(
             Line(counts, curve.quantile(0.5), "neutral", name, label_at=_LABEL_AT[name], width=1.6)
             for name, curve in curves.items()
             if name != chosen
         ),
-        banded(counts, curves[chosen], "domain1", band="quartiles")[0],
+        banded(counts, curves[chosen], "domain1", band="quartiles", series=chosen)[0],
         Line(
             counts,
             curves[chosen].quantile(0.5),
@@ -161,10 +173,10 @@ def error_against_labels(
             width=3.0,
             dash=theme.SOLID,
         ),
-        Points(now[0], min(now[1], _HIGHEST_DOT), "you", label, size=9),
+        *dots,
     ]
     return Figure(
-        "Typical error of each class",
+        "Median MSE of each class",
         Axis("labels in domain 1, L₁", counts[0], counts[-1], log=True),
         Axis("median MSE", 0.2, 10.0, log=True, ticks=(0.2, 0.5, 1, 2, 5, 10)),
         marks,

@@ -12,6 +12,7 @@ from mdreg_core.population.worlds import Predictor
 from mdreg_widgets.figures.common import MAX_POINTS
 from mdreg_widgets.kit import Choice, Lesson, Panel, Scene, Steps, Toggle, number, word
 from mdreg_widgets.lessons import common
+from mdreg_widgets.lessons.rounds import Rounds
 from mdreg_widgets.lessons.three_datasets import figures
 from mdreg_widgets.lessons.three_datasets.joining import correlations, join
 from mdreg_widgets.lessons.three_datasets.one_set import fit_one_set, one_set_curve
@@ -28,7 +29,7 @@ _TRUTHS: dict[str, Predictor] = {
 
 
 @dataclass(frozen=True)
-class Sets:
+class SetSizes:
     labels1: common.Labels1 = 30
     labels2: common.Labels2 = 50
     pairs: common.Pairs = 1000
@@ -55,7 +56,7 @@ class Classes:
     seed: common.Draw = 0
 
 
-def sets_view(settings: Sets) -> Scene:
+def sets_view(settings: SetSizes) -> Scene:
     world = World(settings.shape, dependence=settings.r, noise=settings.noise)
     counts = settings.labels1, settings.labels2, settings.pairs
     tables = [
@@ -71,7 +72,7 @@ def sets_view(settings: Sets) -> Scene:
             f"alone, and {number(best['both'])} from both together."
         )
     else:
-        outlook = "No row holds a label, so there is nothing to fit: the pairs never mention Y."
+        outlook = "No row holds a label, so there is nothing to fit: the pairs hold no Y."
     thinned = f" A plot shows {MAX_POINTS} rows at most." if max(counts) > MAX_POINTS else ""
     return Scene(
         [
@@ -104,7 +105,7 @@ def join_view(settings: Join) -> Scene:
     summary = (
         f"The correlation of {pair} is {number(found['real'])} in the "
         f"{word(witness.style, 'real')} rows and {number(found['joined'])} in the "
-        f"{word('impute', 'joined')} table. With endless rows, these settle at "
+        f"{word('impute', 'joined')} table. With infinitely many rows, they are "
         f"{number(limit['real'])} and {number(limit['joined'])}."
     )
     return Scene(
@@ -164,11 +165,11 @@ def classes_view(settings: Classes) -> Iterator[Scene]:
             _COUNTS,
             curves,
             settings.class1,
-            floor=mse["best"],
+            best=mse["best"],
             oracle=mse["oracle"],
             now=(count, mse["fit"]),
         )
-        numbers = {"mse": mse, "typical": typical, "winner": winner}
+        numbers = {"mse": mse, "typical": typical, "winner": winner, "curves": curves}
         yield Scene([picture, errors], summary, progress=progress, numbers=numbers)
 
 
@@ -182,19 +183,19 @@ def _population(truth: str, class1: str) -> Population:
 
 
 @cache
-def _simulation(truth: str, ridge: bool) -> common.Rounds[str]:
+def _simulation(truth: str, ridge: bool) -> Rounds[str]:
     def simulate(repeats: int, seed: int) -> dict[str, Curve]:
         return {
             name: one_set_curve(_world(truth), name, _COUNTS, ridge, repeats=repeats, seed=seed)
             for name in _CLASSES
         }
 
-    return common.Rounds(simulate, (20, 30, 50, 50, 50, 50, 50))
+    return Rounds(simulate, (20, 30, 50, 50, 50, 50, 50))
 
 
 LESSON = Lesson(
     "01_three_datasets",
-    Panel("sets", Sets, sets_view, heaviest={"labels1": 1000, "labels2": 1000, "pairs": 5000}),
+    Panel("sets", SetSizes, sets_view, heaviest={"labels1": 1000, "labels2": 1000, "pairs": 5000}),
     Panel("join", Join, join_view, heaviest={"rows": 10_000}),
     Panel("classes", Classes, classes_view, heaviest={"fit_labels": 1000, "ridge": True}),
 )
