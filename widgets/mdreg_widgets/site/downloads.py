@@ -18,7 +18,9 @@ _QUOTED_LINES = 12
 
 
 def digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:12]
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[
+        :12
+    ]
 
 
 def run(purpose: str, *command: str | Path, cwd: Path | None = None, stdin: str = "") -> str:
@@ -95,7 +97,17 @@ def wheels() -> dict[str, Path]:
 
     def download(folder: Path) -> None:
         command = (tools_python(), "-m", "pip", "download", "--no-deps", "--only-binary=:all:")
-        run("download the browser's packages with pip", *command, *_BROWSER, "-r", pins, "-d", folder)
+        run(
+            "download the browser's packages with pip",
+            *command,
+            *_BROWSER,
+            "-r",
+            pins,
+            "-d",
+            folder,
+        )
 
-    folder = cached("wheels", [pins.read_bytes()], "Downloading numpy and others with pip", download)
+    folder = cached(
+        "wheels", [pins.read_bytes()], "Downloading numpy and others with pip", download
+    )
     return {wheel.name.partition("-")[0].lower(): wheel for wheel in sorted(folder.glob("*.whl"))}

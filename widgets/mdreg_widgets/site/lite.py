@@ -87,7 +87,9 @@ def _write_course_wheel(folder: Path) -> None:
         "RECORD": "",
     }
     files = runtime.project_files()
-    files |= {f"mdreg_lab-{release}.dist-info/{name}": text.encode() for name, text in about.items()}
+    files |= {
+        f"mdreg_lab-{release}.dist-info/{name}": text.encode() for name, text in about.items()
+    }
     runtime.write_zip(folder / f"mdreg_lab-{release}-py3-none-any.whl", files)
 
 

@@ -6,18 +6,20 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import mdreg_core
+from mdreg_widgets.figures.to_plotly import Json
 from mdreg_widgets.site import downloads
 from mdreg_widgets.site.downloads import HERE
+from mdreg_widgets.site.folder import add_assets
 
 type Files = dict[str, bytes]
 
 _UNUSED_STDLIB = re.compile(
-    r"""(_pyrepl|email|http|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc|zoneinfo|tomllib)/
+    r"""(_pyrepl|email|http|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc|zoneinfo)/
     | (_pydatetime|_pyio|argparse|bdb|cProfile|cmd|compileall|configparser|doctest|filecmp
       |fileinput|ftplib|getopt|gettext|imaplib|mailbox|mimetypes|modulefinder|optparse|pdb
       |pickletools|plistlib|poplib|profile|pstats|pyclbr|pydoc|shelve|smtplib|socketserver
@@ -32,6 +34,7 @@ _UNUSED_NUMPY = re.compile(
     re.VERBOSE,
 )
 _BIG_DATA = ".npz"
+_WORKER_PARTS = ("session.mjs", "worker.js")
 
 
 def node(step: str, argument: object) -> Any:
@@ -87,7 +90,7 @@ def interpreter() -> Path:
     `.gz`, which other hosts would unpack on the way.
     """
     pyodide = downloads.node_modules() / "pyodide"
-    wheels = [downloads.wheels()[name] for name in ("numpy", "contourpy")]
+    wheels = [downloads.wheels()[name] for name in ("numpy", "contourpy", "mistune")]
 
     def fill(folder: Path) -> None:
         stdlib = _read_zip(pyodide / "python_stdlib.zip", _UNUSED_STDLIB)
@@ -102,7 +105,10 @@ def interpreter() -> Path:
         (folder / "numpy.bin").move_into(public)
         for name in ("pyodide.mjs", "pyodide.asm.mjs"):
             shutil.copyfile(pyodide / name, public / name)
-        for name, path in {"stdlib": folder / "stdlib.bin", "wasm": pyodide / "pyodide.asm.wasm"}.items():
+        for name, path in {
+            "stdlib": folder / "stdlib.bin",
+            "wasm": pyodide / "pyodide.asm.wasm",
+        }.items():
             (public / f"{name}.bin").write_bytes(gzip.compress(path.read_bytes(), 9, mtime=0))
 
     recipe = [Path(__file__).read_bytes(), (HERE / "node" / "pack.py").read_bytes()]
@@ -110,11 +116,37 @@ def interpreter() -> Path:
     return downloads.cached("python", inputs, "Compiling Python's library for the browser", fill)
 
 
-def pack_course(folder: Path) -> dict[str, Path]:
-    """Write `course.bin` and the big data files. Returns the latter, by their paths in a wheel."""
+def add_python(site: Path) -> Json:
+    """Put Python into the site. Returns what `browser/worker.js` needs to start it."""
+
+    def described(address: str) -> Json:
+        return {"source": address, "size": (site / address).stat().st_size}
+
+    public = sorted((interpreter() / "public").iterdir())
+    addresses = add_assets(site, "python", {path.name: path.read_bytes() for path in public})
     files = project_files()
-    data = {name: folder / Path(name).name for name in files if name.endswith(_BIG_DATA)}
-    for name, path in data.items():
-        path.write_bytes(files.pop(name))
-    _pack(folder, {"course": files})
-    return data
+    data = []
+    for name in [name for name in files if name.endswith(_BIG_DATA)]:
+        (address,) = add_assets(site, "data", {Path(name).name: files.pop(name)}).values()
+        data.append({"name": name} | described(address))
+    with tempfile.TemporaryDirectory() as scratch:
+        _pack(Path(scratch), {"course": files})
+        packed = (Path(scratch) / "course.bin").read_bytes()
+    worker = b"\n".join((HERE / "browser" / name).read_bytes() for name in _WORKER_PARTS)
+    addresses |= add_assets(site, "course", {"course.bin": packed, "worker.js": worker})
+    return {
+        "worker": addresses["worker.js"],
+        "loader": addresses["pyodide.mjs"].removesuffix("pyodide.mjs"),
+        "files": {
+            name.removesuffix(".bin"): described(address)
+            for name, address in addresses.items()
+            if name.endswith(".bin")
+        },
+        "data": data,
+    }
+
+
+def rehearse(site: Path, python: Json, scripts: Iterable[Mapping[int, str]]) -> list[str]:
+    """Run each page's cells in the visitors' Python. Gives what stops each one, or ""."""
+    plan = {"site": site, "stdlib": interpreter() / "stdlib.bin", "scripts": list(scripts)}
+    return list(node("rehearse", python | plan))

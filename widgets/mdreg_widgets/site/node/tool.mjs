@@ -29,11 +29,18 @@ const STEPS = {
   },
 
   // For each page, why it cannot run in a browser, or "" if it can.
-  async rehearse({ stdlib, archives, data, pages }) {
+  async rehearse({ site, stdlib, files, data, scripts }) {
+    const read = (source) => bytes(`${site}/${source}`);
     const python = await startPython({ stdLibURL: stdlib });
-    const session = openSession(python, archives.map(bytes), data, bytes);
-    return pages.map((page) => session.rehearse(JSON.stringify(page)));
+    const session = openSession(python, [read(files.numpy.source), read(files.course.source)], data, read);
+    return scripts.map((cells) => session.rehearse(JSON.stringify(cells)));
   },
 };
 
-process.stdout.write(JSON.stringify(await STEPS[step](await json(process.stdin))));
+try {
+  process.stdout.write(JSON.stringify(await STEPS[step](await json(process.stdin))));
+} catch ({ message }) {
+  // Node.js would print the line that failed, and Pyodide's is a megabyte long.
+  console.error(message);
+  process.exitCode = 1;
+}
