@@ -88,9 +88,41 @@ def test_three_files_a_refusal_and_awkward_names(reader, tmp_path):
     assert reader.serious_axe_findings() == []
     reader.tab.set_viewport_size(PHONE)
     assert reader.overflowing() == []
-    choose(reader, "decimal", "Comma, as in 1.234,5")
+    choose(reader, "refused-decimal", "Comma, as in 1.234,5")
     assert "1,234 to 2,345" in reader.tab.locator(".mdreg-columns").text_content()
     assert reader.errors == reader.outside_requests == []
+
+
+def test_files_are_added_questioned_removed_and_guarded_against_a_reload(reader):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(120, 4)), columns=["age", "gain", "salt", "sugar"])
+    upload(reader.open(NAME), in_memory("full.csv", table.to_csv(index=False)))
+    choose(reader, "target", "gain")
+    reader.tab.get_by_label("age: Shared").click()
+    reader.tab.get_by_label("salt: Domain 1").click()
+    loaded = finish(reader).tab.locator(".mdreg-loaded")
+
+    new = table[:5].drop(columns="gain").rename(columns={"sugar": "suger"})
+    files = in_memory("new.csv", new.to_csv(index=False)), in_memory("cars.csv", "p,q\n1,5\n7,2\n")
+    upload(reader, *files, field="add")
+    assert reader.tab.locator(".mdreg-question").count() == 2
+    assert reader.serious_axe_findings() == []
+    reader.tab.get_by_role("button", name="Read “suger” as “sugar”").click()
+    finish(reader).tab.get_by_role("group", name="cars.csv").get_by_text("Remove").click()
+    finish(reader)
+    assert "125 rows × 5 columns, with the target “gain”" in loaded.inner_text()
+    assert reader.tab.get_by_label("age: Shared").is_checked()
+
+    with reader.tab.expect_event("dialog") as asked:
+        reader.tab.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    reader.tab.get_by_role("button", name="Back to the example").click()
+    assert "“target”" in finish(reader).summary("sets")
+    reader.tab.get_by_role("button", name="Undo going back").click()
+    finish(reader)
+    assert len(download_predictions(reader)) == 125
+    assert reader.errors == []
 
 
 def test_a_stock_jupyterlab_takes_a_file_larger_than_its_messages(chromium, tmp_path):

@@ -13,8 +13,8 @@ def finish(reader):
     return reader.settle()
 
 
-def upload(reader, *files):
-    reader.tab.locator("input[name=upload]").set_input_files(files)
+def upload(reader, *files, field="upload"):
+    reader.tab.locator(f"input[name={field}]").set_input_files(files)
     return finish(reader)
 
 

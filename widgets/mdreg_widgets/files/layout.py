@@ -79,7 +79,7 @@ class Layout:
         )
 
     def _describes(self, row: int) -> bool:
-        """Whether a row gives units or long names: words over the numbers, and nothing like data."""
+        """Whether a row gives units or long names: words over numbers, and nothing like data."""
         words, over_numbers = self._words[row], self._filled[row] & self._numeric
         return (
             not self._numbers[row]

@@ -12,6 +12,7 @@ class TableError(ValueError):
     def __init__(self, message: str, option: str | None = None) -> None:
         super().__init__(message)
         self.option = option
+        self.sheets: list[str] = []  # of the workbook, one of which may do better
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -50,6 +50,14 @@ def parse_table(data: bytes, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     """`read_table` for a file that is held in memory."""
     _check_options(options)
     source = _open(data, options)
+    try:
+        return _table_in(source, options)
+    except TableError as error:
+        error.sheets = source.sheets
+        raise
+
+
+def _table_in(source: Source, options: ReadOptions) -> pd.DataFrame:
     layout = Layout(source.head, options.get("header_row"))
     cells, marks = source.body(layout, options.get("decimal"))
     cells.index += layout.start + 1  # messages count rows as a spreadsheet does

@@ -1,16 +1,20 @@
-"""What each column is for: the target, domain 1, domain 2, or nothing."""
+"""What each column is for: the target, one of the domains, shared by them all, or nothing."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mdreg_core.tables import find_blocks
 from mdreg_widgets.files.features import MAX_CATEGORIES
 from mdreg_widgets.files.stacking import FILE_COLUMN
 
+LEFT_OUT, SHARED = 0, -1  # a column's role, unless it is the number of a domain
+CONSTANT, RARE = "always the same", "filled in few rows"
+_RARE_SHARE = 0.2
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|no\.?|nr\.?|#)$|^id[\W_]"
     r"|^(index|row|case|patient|participant|respondent|subject|sample|record|serial)"
@@ -24,9 +28,25 @@ _LIKELY_TARGET = re.compile(r"(^|[\W_])(class|price|value|quality|count|score|ra
 @dataclass(frozen=True)
 class Roles:
     target: str
-    domain1: tuple[str, ...]
-    domain2: tuple[str, ...]
-    classify: bool
+    blocks: tuple[tuple[str, ...], ...]
+    shared: tuple[str, ...] = ()
+    classify: bool = False
+
+    @classmethod
+    def of(cls, target: str, domains: Mapping[str, int], classify: bool) -> Roles:
+        def having(role: int) -> tuple[str, ...]:
+            return tuple(name for name, each in domains.items() if each == role)
+
+        numbers = sorted({*domains.values()} - {LEFT_OUT, SHARED})
+        return cls(target, tuple(map(having, numbers)), having(SHARED), classify)
+
+    @property
+    def domain1(self) -> tuple[str, ...]:
+        return (*self.blocks, ())[0]
+
+    @property
+    def domain2(self) -> tuple[str, ...]:
+        return (*self.blocks, (), ())[1]
 
 
 def reason_to_leave_out(column: pd.Series) -> str:
@@ -38,7 +58,7 @@ def reason_to_leave_out(column: pd.Series) -> str:
     if name == FILE_COLUMN:
         return "names the file"
     if distinct == 1:
-        return "always the same"
+        return CONSTANT
     is_number = values.dtype.kind in "if"
     if is_number and np.any(values % 1 != 0):
         return ""
@@ -55,57 +75,97 @@ def reason_to_leave_out(column: pd.Series) -> str:
     return "too many categories" if distinct > MAX_CATEGORIES else ""
 
 
+def reasons_to_leave_out(table: pd.DataFrame) -> dict[str, str]:
+    """`reason_to_leave_out` for each column, or that only a few rows of any kind have it."""
+    reasons = {name: reason_to_leave_out(table[name]) for name in table.columns}
+    names = [name for name, reason in reasons.items() if not reason]
+    filled = table[names].notna().to_numpy()
+    is_rare = filled.mean(axis=0) < _RARE_SHARE
+    if is_rare.any() and not is_rare.all():
+        # A scarce label or source is nearly full in its own kind of row. A comment is not.
+        common = filled[:, ~is_rare]
+        shown = find_blocks(common, np.ones(len(table), bool)).shown(common)
+        kinds = pd.DataFrame(shown).assign(file=_files(table).array)
+        kind = kinds.groupby(list(kinds.columns)).ngroup().to_numpy()
+        for at in np.flatnonzero(is_rare):
+            cells = np.bincount(kind, filled[:, at])
+            if 2 * cells[2 * cells >= np.bincount(kind)].sum() < cells.sum():
+                reasons[names[at]] = RARE
+    return reasons
+
+
+def strangers(table: pd.DataFrame, target: str, reasons: Mapping[str, str]) -> dict[str, str]:
+    """Among three files or more, the columns that only one has, and there without a label."""
+    if _files(table).nunique() < 3 or len(labeled := files_with(table, target)) < 2:
+        return {}
+    found = {name: files_with(table, name) for name, reason in reasons.items() if not reason}
+    lone = [name for name, files in found.items() if len(files) == 1 and not files & labeled]
+    return dict.fromkeys(lone, "in one file only")
+
+
+def files_with(table: pd.DataFrame, name: str) -> set[str]:
+    return set(_files(table)[table[name].notna()].unique()) if name in table else set()
+
+
+def _files(table: pd.DataFrame) -> pd.Series:
+    return table[FILE_COLUMN].fillna("") if FILE_COLUMN in table else pd.Series(0, table.index)
+
+
+def placeholders(table: pd.DataFrame, target: str) -> dict[str, str]:
+    """The files whose target is one word throughout, such as "pending", which no other file has."""
+    if table[target].dtype.kind in "if":
+        return {}
+    values = table[target].dropna().groupby(_files(table)).unique()
+    classes = {value for each in values if len(each) > 1 for value in each}
+    lone = {str(file): each[0] for file, each in values.items() if len(each) == 1}
+    return {file: word for file, word in lone.items() if classes and word not in classes}
+
+
 def is_class(target: pd.Series) -> bool:
     return target.dtype.kind not in "if" or target.nunique() == 2
 
 
-def guess_target(table: pd.DataFrame, usable: Sequence[str]) -> str:
+def guess_target(table: pd.DataFrame, reasons: Mapping[str, str], likely: str | None = None) -> str:
     """The column that is missing alone, from the rows that have all the others.
 
     The three sets are symmetrical, so among equals the name decides, and then the most gaps:
     labels are scarcer than pairs.
     """
-    filled = table[list(usable)].notna().to_numpy()
-    together = _correlations(filled)
-    in_pattern = together.min(axis=1) < _least_opposition(len(table))
-    alone = together.max(axis=1) < 0.8
+    names = [
+        name
+        for name, reason in reasons.items()
+        if not reason
+        or (reason == RARE and (table[name].dtype.kind in "if" or _TARGET.fullmatch(name)))
+    ] or list(reasons)
+    filled = table[names].notna()
+    gaps = len(table) - filled.sum().to_numpy()
+    together = _correlations(filled.to_numpy())
+    fits = (together.min(axis=1) < _least_opposition(len(table))) & (together.max(axis=1) < 0.8)
+    lacks = ~filled.groupby(_files(table)).any().to_numpy()
+    asked_for = lacks[lacks.sum(axis=1) == 1].any(axis=0)  # all that some file lacks
 
     def merit(at: int) -> tuple[object, ...]:
-        name, fits = usable[at], bool(in_pattern[at] and alone[at])
-        gaps = int((~filled[:, at]).sum())
+        name, is_named = names[at], bool(_TARGET.fullmatch(names[at]))
         return (
-            bool(_TARGET.fullmatch(name)) and (fits or gaps > 0 or name not in "yY"),
-            fits,
-            gaps * fits,
-            bool(_TARGET.fullmatch(name) or _LIKELY_TARGET.search(name)),
+            is_named and (gaps[at] > 0 or name not in "yY"),
+            name == likely,
+            asked_for[at],
+            gaps[at] * (fits[at] or asked_for[at]),
+            is_named or bool(_LIKELY_TARGET.search(name)),
             at,
         )
 
-    return usable[max(range(len(usable)), key=merit)]
+    return names[max(range(len(names)), key=merit)]
 
 
-def guess_domains(table: pd.DataFrame, usable: Sequence[str], target: str) -> Mapping[str, int]:
-    """Each column's domain, from its gaps in the labeled rows; 0 if it goes with both.
-
-    Where the gaps say nothing, the left half of the columns is domain 1.
-    """
-    names = [name for name in usable if name != target]
+def guess_domains(table: pd.DataFrame, target: str, reasons: Mapping[str, str]) -> dict[str, int]:
+    """Each usable column's domain, counted from 1, or `SHARED`."""
+    names = [name for name, reason in reasons.items() if not reason and name != target]
     if len(names) < 2:
         return dict.fromkeys(names, 1)
-    filled = table.loc[table[target].notna(), names].notna().to_numpy()
-    together = _correlations(filled)
-    never_labeled = 20 * filled.sum(axis=0) <= len(filled)
-    if together.min() < _least_opposition(len(filled)):
-        first, second = filled.T[sorted(np.unravel_index(together.argmin(), together.shape))]
-        in1, in2 = filled[first & ~second].mean(axis=0), filled[second & ~first].mean(axis=0)
-        domains = np.where(np.minimum(in1, in2) > 0.5, 0, np.where(in1 >= in2, 1, 2))
-    elif 0 < never_labeled.sum() < len(names):
-        domains = np.where(never_labeled, 2, 1)
-    else:
-        domains = np.where(2 * np.arange(len(names)) < len(names), 1, 2)
-    if 2 in domains and domains[np.flatnonzero(domains)[0]] == 2:
-        domains = -domains % 3  # domain 1 is the one further left
-    return dict(zip(names, domains.tolist(), strict=True))
+    found = find_blocks(table[names].notna().to_numpy(), table[target].notna().to_numpy())
+    groups = {SHARED: found.shared} | dict(enumerate(found.blocks, 1))
+    return {names[at]: role for role, columns in groups.items() for at in columns}
 
 
 def _correlations(filled: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -1,12 +1,15 @@
 """The HTML of the two forms. All that comes from a user's file is escaped here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import pandas as pd
 
-from mdreg_widgets.files.wording import counted
-from mdreg_widgets.lessons.your_data.workspace import MAX_UPLOAD_BYTES, Upload, Workspace
+from mdreg_widgets.files.reader import ReadOptions
+from mdreg_widgets.files.roles import LEFT_OUT, SHARED
+from mdreg_widgets.files.wording import counted, quoted, shortened
+from mdreg_widgets.lessons.your_data.upload import MAX_UPLOAD_BYTES, File, FileError, Report
+from mdreg_widgets.lessons.your_data.workspace import Refusal, Workspace
 
 _AUTOMATIC = {"": "Automatic"}
 _CHOICES = {
@@ -30,55 +33,96 @@ _CHOICES = {
         "cp949": "Korean",
     },
 }
-_ROLES = {1: "Domain 1", 2: "Domain 2", 0: "Leave out"}
 
 
 def upload_form(space: Workspace) -> str:
     accept = 'type="file" multiple accept=".csv,.tsv,.txt,.tab,.data,.xlsx,.xlsm"'
-    own = bool(space.upload.files)
-    add = f'<label class="mdreg-pick second">Add a file<input name="add" {accept}></label>'
+    upload, own = space.upload, bool(space.upload.files)
+    add = f'<label class="mdreg-pick">Add files<input name="add" {accept}></label>'
     drop = (
-        f'<div class="mdreg-drop"><label class="mdreg-pick">Choose {"other " * own}files'
-        f'<input name="upload" {accept}></label>{add * own}<small>or drop them here. '
-        f"CSV, TSV or xlsx, up to {MAX_UPLOAD_BYTES // 2**20} MB. Nothing is stored.</small></div>"
+        f'<div class="mdreg-drop">{add * own}<label class="mdreg-pick{" second" * own}">'
+        f'Choose {"other " * own}files<input name="upload" {accept}></label>'
+        f"<small>or drop {'more' if own else 'them'} here. "
+        f"CSV, TSV or xlsx, up to {MAX_UPLOAD_BYTES // 2**20} MB. "
+        "Nothing is stored.</small></div>"
     )
-    refusal = (
-        f'<p class="mdreg-refusal" role="alert">{escape(str(space.refusal))}</p>'
-        if space.refusal
-        else ""
-    )
-    size = f"{counted(len(space.table), 'row')} × {space.table.shape[1]:,} columns"
+    source = "your table" if len(upload.used) == 1 else f"your {len(upload.used)} files"
     loaded = (
-        f"<b>{escape(' + '.join(space.upload.files))}</b>, {size}. "
-        '<button type="button" name="example">Back to the example</button>'
+        f"<b>{source}</b>: {_size(space.table.shape)}, with the target "
+        f"{escape(quoted(space.roles.target))}. {_button('example', 'Back to the example')}"
         if own
-        else f"<b>the example</b>, {size}: diabetes patients, with an examination (domain 1), "
-        "blood tests (domain 2) and the disease’s progress a year later (the target)."
+        else f"<b>the example</b>, {_size(space.table.shape)}: diabetes patients, with an "
+        "examination (domain 1), blood tests (domain 2) and the disease’s progress a year later "
+        "(the target)."
     )
-    notes = "".join(f"<li>{escape(note)}</li>" for note in space.notes)
-    shown = (
-        f'<p class="mdreg-loaded">{"Still showing" if space.refusal else "Showing"} {loaded}</p>'
-        + (f"<ul>{notes}</ul>" if notes else "")
+    undo = _button("undo", f"Undo {space.history[-1].change}") if space.history else ""
+    files = (_file(name, file, upload.reports[name]) for name, file in upload.files.items())
+    return (
+        f"{drop}{_refusal(space.refusal) if space.refusal else ''}"
+        f'<p class="mdreg-loaded">{"Still showing" if space.refusal else "Showing"} {loaded} {undo}'
+        f"</p>{_notes(upload.notes)}{''.join(files)}"
     )
-    if space.refusal and space.refused:
-        return drop + refusal + _reading_options(space.refused, [], space.refusal.option) + shown
-    options = _reading_options(space.upload, space.sheets, None) if own else ""
-    return drop + refusal + shown + options
 
 
-def _reading_options(upload: Upload, sheets: list[str], asked: str | None) -> str:
-    options = upload.options
+def _refusal(refusal: Refusal) -> str:
+    error, cards = refusal.error, []
+    for name, file in refusal.files.items():
+        if isinstance(error, FileError) and error.file == name:
+            options = _reading_options("refused", file.options, error.sheets, error.option)
+            cards.insert(0, _card("refused", name, "not read", options))
+        else:
+            cards.append(_card("refused", name, "waiting", ""))
+    alert = f'<p role="alert">{escape(str(error))}</p>'
+    return f'<div class="mdreg-refusal">{alert}{"".join(cards)}</div>'
 
+
+def _file(name: str, file: File, report: Report) -> str:
+    asked = ""
+    if question := report.question:
+        answers = _button("file-confirm", "Use it as it is")
+        if question.misspelt:
+            wording = "Read {} as {}".format(*map(quoted, question.misspelt))
+            answers = f"{_button('file-rename', wording)} {answers}"
+        text = f"This file is not used yet. {escape(question.text)}"
+        asked = f'<p class="mdreg-question" role="alert">{text} {answers}</p>'
+    renamed = [f"Read {quoted(old)} as {quoted(new)}." for old, new in file.renamed.items()]
+    options = _reading_options("file", file.options, report.sheets, None)
+    return _card(
+        "file", name, _size(report.shape), asked + _notes(renamed + report.notes) + options
+    )
+
+
+def _card(kind: str, name: str, about: str, body: str) -> str:
+    return (
+        f'<div class="mdreg-file" data-file="{escape(name)}" role="group" '
+        f'aria-label="{escape(name)}"><p><b>{escape(name)}</b> <small>{about}</small> '
+        f"{_button(f'{kind}-remove', 'Remove')}</p>{body}</div>"
+    )
+
+
+def _size(shape: tuple[int, int]) -> str:
+    return f"{counted(shape[0], 'row')} × {counted(shape[1], 'column')}"
+
+
+def _notes(notes: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(note)}</li>' for note in notes)}</ul>" * bool(notes)
+
+
+def _button(name: str, wording: str) -> str:
+    return f'<button type="button" name="{name}">{escape(wording)}</button>'
+
+
+def _reading_options(kind: str, options: ReadOptions, sheets: list[str], asked: str | None) -> str:
     def select(name: str, label: str, choices: Mapping[str, str]) -> str:
-        field = _select(name, {**_AUTOMATIC, **choices}, str(options.get(name, "")))
+        field = _select(f"{kind}-{name}", {**_AUTOMATIC, **choices}, str(options.get(name, "")))
         return _control(label, field, asked == name)
 
     header = (
-        '<input name="header_row" type="number" min="0" max="300" placeholder="Automatic" '
+        f'<input name="{kind}-header_row" type="number" min="0" placeholder="Automatic" '
         f'value="{options.get("header_row", "")}">'
     )
     missing = (
-        '<input name="missing" placeholder="such as -999; unknown" '
+        f'<input name="{kind}-missing" placeholder="such as -999; unknown" '
         f'value="{escape("; ".join(options.get("missing", ())))}">'
     )
     has_sheets = len(sheets) > 1 or "sheet" in options
@@ -86,12 +130,12 @@ def _reading_options(upload: Upload, sheets: list[str], asked: str | None) -> st
     fields = [
         select("sheet", "Sheet", {name: name for name in sheets}) * has_sheets,
         _control("Header row (0 for none)", header, asked == "header_row"),
-        select("separator", "Separator", _CHOICES["separator"]),
+        select("separator", "Separator", _CHOICES["separator"]) * (not sheets),
         select("decimal", "Decimal mark", _CHOICES["decimal"]),
-        select("encoding", "Encoding", _CHOICES["encoding"]),
+        select("encoding", "Encoding", _CHOICES["encoding"]) * (not sheets),
         _control("More marks for a gap", missing),
         '<div class="mdreg-control"><label class="mdreg-toggle"><input type="checkbox" '
-        f'name="strays_are_gaps"{strays}>Words among numbers are gaps</label></div>',
+        f'name="{kind}-strays_are_gaps"{strays}>Words among numbers are gaps</label></div>',
     ]
     return (
         f'<details class="mdreg-drawer"{" open" * bool(asked)}><summary>Reading options</summary>'
@@ -111,22 +155,26 @@ def columns_form(space: Workspace) -> str:
         _control("The target is", _select("kind", kinds, "class" if roles.classify else "number")),
         _control("Use the table", _select("split", uses, split)) * space.can_split,
     ]
+    # One more domain is always on offer.
+    count = max(2, *space.domains.values()) + 1
+    offered = {at: f"Domain {at}" for at in range(1, count + 1)}
+    offered |= {SHARED: "Shared", LEFT_OUT: "Leave out"}
     heads = "".join(
         f'<th scope="col" class="role"><span class="ink-domain{role}">{wording}</span></th>'
-        for role, wording in _ROLES.items()
+        for role, wording in offered.items()
     )
-    rows = "".join(_column_row(space, at, name) for at, name in enumerate(names))
+    rows = "".join(_column_row(space, at, name, offered) for at, name in enumerate(names))
     return (
         f'<div class="mdreg-controls" data-split="{split}">{"".join(fields)}</div>'
         '<div class="mdreg-scroll"><table class="mdreg-columns"><thead><tr>'
         '<th scope="col">Column</th><th scope="col" class="holds">Holds</th>'
         f'<th scope="col" class="filled">Filled</th>{heads}</tr></thead><tbody>{rows}</tbody>'
         "</table></div><small>Shift-click sets a run of columns. "
-        '<button type="button" name="guess">Guess again</button></small>'
+        f"{_button('guess', 'Guess again')}</small>"
     )
 
 
-def _column_row(space: Workspace, at: int, name: str) -> str:
+def _column_row(space: Workspace, at: int, name: str, offered: Mapping[int, str]) -> str:
     column = space.table[name]
     share = float(column.notna().mean())
     filled = "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
@@ -136,16 +184,15 @@ def _column_row(space: Workspace, at: int, name: str) -> str:
     if name == space.roles.target:
         return (
             f'<tr class="target"><th scope="row">{escape(name)}</th>{facts}'
-            '<td class="role" colspan="3">Target</td></tr>'
+            f'<td class="role" colspan="{len(offered)}">Target</td></tr>'
         )
-    reason = space.reasons[name] or "filled in both labeled sets" * (not space.guessed.get(name))
     radios = "".join(
         f'<td class="role"><label><input type="radio" name="column-{at}" value="{role}" '
         f'aria-label="{escape(name)}: {wording}"{" checked" * (role == space.domains[name])}>'
         "</label></td>"
-        for role, wording in _ROLES.items()
+        for role, wording in offered.items()
     )
-    why = f"<small>{reason}</small>" if reason else ""
+    why = f"<small>{space.reasons[name]}</small>" * bool(space.reasons[name])
     return f'<tr><th scope="row">{escape(name)}{why}</th>{facts}{radios}</tr>'
 
 
@@ -155,7 +202,7 @@ def _holds(column: pd.Series) -> str:
         return ""
     if column.dtype.kind in "if":
         return " to ".join(f"{end:,.6g}".replace("-", "−") for end in (values.min(), values.max()))
-    examples = ", ".join(values.head(1000).unique()[:12])
+    examples = ", ".join(shortened(list(values.head(1000).unique()[:12]), 18))
     return examples if len(examples) <= 40 else f"{examples[:39]}…"
 
 

@@ -1,93 +1,113 @@
 """One visitor's data and choices. Files are held in memory, and nowhere else."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-
-import pandas as pd
+from dataclasses import dataclass, field, replace
 
 from mdreg_widgets.files import roles
-from mdreg_widgets.files.hiding import labeled_pairs
+from mdreg_widgets.files.hiding import complete_rows
 from mdreg_widgets.files.problems import TableError
-from mdreg_widgets.files.reader import ReadOptions, parse_table
-from mdreg_widgets.files.stacking import stack_tables
-from mdreg_widgets.files.wording import listed, quoted
+from mdreg_widgets.files.reader import ReadOptions
+from mdreg_widgets.files.roles import LEFT_OUT, SHARED
+from mdreg_widgets.files.wording import quoted
 from mdreg_widgets.lessons.your_data import example
+from mdreg_widgets.lessons.your_data.upload import MAX_UPLOAD_BYTES, File, Upload
 
-MAX_UPLOAD_BYTES = 50 * 2**20
-MAX_FILES = 4  # the three sets, and rows to predict
-MAX_COLUMNS = 1_000
 LEAST_TO_SPLIT = 50  # fewer rows leave too few hidden labels to score
+_UNDO_BYTES = 2 * MAX_UPLOAD_BYTES
 
 
 @dataclass(frozen=True)
-class Upload:
-    """Files by name, and how to read them. No files means the example."""
+class Choices:
+    """What the user has overruled. Columns go by name, to outlast a change of files."""
 
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    options: ReadOptions = field(default_factory=ReadOptions)
+    target: str | None = None
+    classify: bool | None = None
+    split: bool | None = None
+    domains: Mapping[str, int] = field(default_factory=dict)
 
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.files.values()))
+
+@dataclass(frozen=True)
+class Refusal:
+    """Files that were turned down. They wait, since another reading option may settle it."""
+
+    error: TableError
+    files: Mapping[str, File] = field(default_factory=dict)
+    adding: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """What there was before a change."""
+
+    change: str
+    files: Mapping[str, File]
+    choices: Choices
+    likely_target: str | None
 
 
 class Workspace:
     def __init__(self) -> None:
         self.version = 0  # counts changes, so that results can be kept until the next
-        self.use_example()
+        self.history: list[Step] = []
+        self.refusal: Refusal | None = None
+        self._adopt(Upload({}), Choices(), None)
+
+    def load(self, files: Mapping[str, bytes | File], adding: bool = False) -> None:
+        """Take on files, in place of the others or beside them. A refusal changes nothing else."""
+        new = {name: File(f) if isinstance(f, bytes) else f for name, f in files.items()}
+        earlier = self.upload.files
+        try:
+            upload = Upload({**earlier, **new} if adding else new)
+        except TableError as error:
+            # A traceback would keep the half-read table alive.
+            error.__traceback__ = error.__cause__ = error.__context__ = None
+            self.refusal = Refusal(error, new, adding)
+            return
+        # Files that hold nothing of the target are rows to predict, and no reason to guess anew.
+        target, arrived = self.roles.target, set(upload.used) - set(self.upload.used)
+        likely = None if roles.files_with(upload.table, target) & arrived else target
+        if adding and earlier:
+            choices, likely = self.choices, likely if arrived else self._likely_target
+        else:
+            is_new_version = earlier and {*self.table.columns} <= {*upload.table.columns}
+            choices, likely = self.choices if is_new_version else Choices(), None
+        self._change("the last change of files", upload, choices, likely)
+        self.refusal = None
+        self._read_placeholders_as_gaps(arrived)
+
+    def _read_placeholders_as_gaps(self, arrived: set[str]) -> None:
+        found = roles.placeholders(self.table, self.roles.target)
+        files, notes = dict(self.upload.files), []
+        for name in found.keys() & arrived:
+            marks = [*files[name].options.get("missing", ()), found[name]]
+            files[name] = replace(
+                files[name], options=files[name].options | ReadOptions(missing=marks)
+            )
+            notes.append(
+                f"The target is {quoted(found[name])} in every row of {quoted(name)} and nowhere "
+                "else, so that is now a mark for a gap in its reading options."
+            )
+        if notes:
+            self._adopt(Upload(files), self.choices, self.roles.target)
+            self.upload.notes += notes
+
+    def remove(self, name: str) -> None:
+        files = {other: file for other, file in self.upload.files.items() if other != name}
+        choices = self.choices if files else Choices()
+        self._change(f"removing {quoted(name)}", Upload(files), choices, None)
 
     def use_example(self) -> None:
-        self._adopt(Upload(), example.diabetes(), [], [])
+        self._change("going back to the example", Upload({}), Choices(), None)
+        self.refusal = None
 
-    def load(self, upload: Upload) -> None:
-        """Take on an upload. If it is refused, the earlier table and choices stay."""
-        try:
-            _check_limits(upload)
-            tables = {name: _read(name, upload) for name in upload.files}
-            table = stack_tables(tables)
-            if table.shape[1] > MAX_COLUMNS:
-                raise TableError(
-                    f"The table has {table.shape[1]:,} columns; this page takes {MAX_COLUMNS:,}."
-                )
-            if table.shape[1] == 1:
-                raise TableError(
-                    f"Found only one column, {quoted(table.columns[0])}. Choose the separator.",
-                    option="separator",
-                )
-        except TableError as error:
-            self.refusal: TableError | None = error
-            self.refused: Upload | None = upload if error.option else None
-            return
-        notes = [
-            f"{quoted(name)}: {note}" if len(tables) > 1 else note
-            for name, each in tables.items()
-            for note in each.attrs["notes"]
-        ]
-        sheets = next(iter(tables.values())).attrs["sheets"]
-        table.attrs = {}
-        self._adopt(upload, table, notes + _unmatched(tables), sheets)
+    def guess_again(self) -> None:
+        self._change("guessing again", self.upload, Choices(), None)
 
-    def _adopt(
-        self, upload: Upload, table: pd.DataFrame, notes: list[str], sheets: list[str]
-    ) -> None:
-        reread = bool(upload.files) and upload.files is self.upload.files
-        same_columns = reread and list(table.columns) == list(self.table.columns)
-        self.upload: Upload = upload
-        self.table: pd.DataFrame = table
-        self.notes, self.sheets = notes, sheets
-        self.refusal = self.refused = None
-        self.reasons = {str(name): roles.reason_to_leave_out(table[name]) for name in table}
-        if not same_columns:
-            self.forget_choices()
-        self._settle()
-
-    def forget_choices(self) -> None:
-        self._target: str | None = None
-        self._classify: bool | None = None
-        self._split: bool | None = None
-        self._domains: dict[str, int] = {}
+    def undo(self) -> None:
+        step = self.history.pop()
+        self._adopt(Upload(step.files), step.choices, step.likely_target)
+        self.refusal = None
 
     def choose(
         self,
@@ -97,64 +117,79 @@ class Workspace:
         split: bool | None = None,
         domains: Mapping[str, int] | None = None,
     ) -> None:
-        """Overrule guesses. A domain is 1, 2, or 0 to leave the column out."""
+        """Overrule guesses. A column's domain is a number from 1, `SHARED` or `LEFT_OUT`."""
+        now, domains = self.choices, domains or {}
         if target is not None:
-            self._target, self._classify = target, None
-        self._classify = self._classify if classify is None else classify
-        self._split = self._split if split is None else split
-        self._domains |= domains or {}
+            now = replace(now, target=target, classify=None)
+        elif classify is not None or any(domains.values()):
+            now = replace(now, target=self.roles.target)
+        if any(domains.values()):
+            # Whoever moves a column has seen the others, and wants them to stay where they are.
+            domains = {name: at for name, at in self.domains.items() if at} | dict(domains)
+        self.choices = Choices(
+            now.target,
+            now.classify if classify is None else classify,
+            now.split if split is None else split,
+            {**now.domains, **domains},
+        )
+        self._settle()
+
+    def loading(self) -> tuple[list[str], list[str]]:
+        return self.upload.loading()
+
+    def _change(self, change: str, upload: Upload, choices: Choices, likely: str | None) -> None:
+        if self.upload.files or self.choices != Choices():
+            self.history.append(Step(change, self.upload.files, self.choices, self._likely_target))
+        while _size(self.history) > _UNDO_BYTES:
+            del self.history[0]
+        self._adopt(upload, choices, likely)
+
+    def _adopt(self, upload: Upload, choices: Choices, likely_target: str | None) -> None:
+        self.upload, self.table = upload, upload.table
+        self.choices, self._likely_target = choices, likely_target
+        self._unusable = roles.reasons_to_leave_out(self.table)
         self._settle()
 
     def _settle(self) -> None:
         """Guess whatever the user has not chosen."""
-        table = self.table
-        usable = [name for name, reason in self.reasons.items() if not reason]
-        target = self._target or roles.guess_target(table, usable or list(self.reasons))
-        self.guessed = dict(roles.guess_domains(table, usable, target))
+        table, choices = self.table, self.choices
+        target = choices.target or ""
+        if target not in table:
+            choices = replace(choices, classify=None)
+            target = roles.guess_target(table, self._unusable, self._likely_target)
+        self.reasons = self._unusable | roles.strangers(table, target, self._unusable)
+        guessed = roles.guess_domains(table, target, self.reasons)
         if not self.upload.files:
-            self.guessed = {name: 1 if name in example.EXAMINATION else 2 for name in self.guessed}
-        self.domains = dict.fromkeys(self.reasons, 0) | self.guessed | self._domains
-        domain1, domain2 = (
-            tuple(name for name, at in self.domains.items() if at == domain and name != target)
-            for domain in (1, 2)
-        )
-        classify = roles.is_class(table[target]) if self._classify is None else self._classify
-        self.roles = roles.Roles(target, domain1, domain2, classify)
+            guessed = {name: 1 if name in example.EXAMINATION else 2 for name in guessed}
+        chosen = {name: at for name, at in choices.domains.items() if name in table}
+        domains = dict.fromkeys(table.columns, LEFT_OUT) | _merged(guessed, chosen)
+        self.domains = _renumbered(domains | {target: LEFT_OUT})
+        classify = roles.is_class(table[target]) if choices.classify is None else choices.classify
+        self.roles = roles.Roles.of(target, self.domains, classify)
 
-        self.complete_rows = complete = int(labeled_pairs(table, target, domain1, domain2).sum())
-        self.can_split = complete >= LEAST_TO_SPLIT
+        self.complete_rows = complete = int(complete_rows(table, target, self.roles.blocks).sum())
+        self.can_split = complete >= LEAST_TO_SPLIT and len(self.roles.blocks) > 1
         # Rows without a label are rows to predict, which deserve every label there is.
         is_complete = complete >= 0.95 * len(table) and bool(table[target].notna().all())
-        self.split = self.can_split and (is_complete if self._split is None else self._split)
+        self.split = self.can_split and (is_complete if choices.split is None else choices.split)
         self.version += 1
 
 
-def check_upload_size(size: int) -> None:
-    if size > MAX_UPLOAD_BYTES:
-        raise TableError(
-            f"That is {math.ceil(10 * size / 2**20) / 10:,} MB, and the limit is "
-            f"{MAX_UPLOAD_BYTES // 2**20} MB. Upload a sample of the rows, or use the library."
-        )
+def _size(history: list[Step]) -> int:
+    return sum({id(f.data): len(f.data) for step in history for f in step.files.values()}.values())
 
 
-def _check_limits(upload: Upload) -> None:
-    if len(upload.files) > MAX_FILES:
-        raise TableError(f"That is {len(upload.files)} files, and the limit is {MAX_FILES}.")
-    check_upload_size(upload.size)
+def _merged(guessed: Mapping[str, int], chosen: Mapping[str, int]) -> dict[str, int]:
+    """A column that the user has not placed goes where most of its guessed block was put."""
+    numbers = {SHARED: SHARED}
+    for block in sorted({*guessed.values()} - {SHARED}):
+        put = Counter(chosen[n] for n, at in guessed.items() if at == block and chosen.get(n))
+        numbers[block] = max(put, key=put.__getitem__, default=max([0, *chosen.values()]) + block)
+    return {name: numbers[at] for name, at in guessed.items()} | dict(chosen)
 
 
-def _unmatched(tables: Mapping[str, pd.DataFrame]) -> list[str]:
-    """Among the three sets every column comes twice, unless it is spelled in two ways."""
-    names = [name for table in tables.values() for name in table.columns]
-    counts = Counter(name.casefold() for name in names)
-    alone = [name for name in names if counts[name.casefold()] == 1]
-    if len(tables) < 3 or not alone:
-        return []
-    return [f"Found {listed(alone)} in one file only. Columns are matched by name."]
-
-
-def _read(name: str, upload: Upload) -> pd.DataFrame:
-    try:
-        return parse_table(upload.files[name], **upload.options)
-    except TableError as error:
-        raise TableError(f"{quoted(name)} was not read. {error}", error.option) from error
+def _renumbered(domains: dict[str, int]) -> dict[str, int]:
+    """Number the domains 1, 2, 3… A lone one keeps its number, since the user is not done."""
+    used = sorted({at for at in domains.values() if at > 0})
+    numbers = {old: new for new, old in enumerate(used, 1)} if len(used) > 1 else {}
+    return {name: numbers.get(at, at) for name, at in domains.items()}
