@@ -4,11 +4,13 @@ from typing import Any
 
 from mdreg_widgets import theme
 
+_LOG_SCALE = {"type": "log", "dtick": "D2", "tickformat": ",~f"}  # ticks at 1, 2, 5, 10, …
+
 
 def lines(*styles: str, **renamed: str) -> list[dict[str, Any]]:
     """An empty curve for each key of ``theme.STYLES``. ``minimax="ξ*"`` gives one a new name.
 
-    >>> go.FigureWidget(lines("minimax", "you"), axes("labels", "MSE"))  # doctest: +SKIP
+    For example, ``go.FigureWidget(lines("minimax", "you"), axes("labels", "MSE"))``.
     """
     names = {key: theme.style(key).name for key in styles} | renamed
     return [
@@ -17,8 +19,12 @@ def lines(*styles: str, **renamed: str) -> list[dict[str, Any]]:
     ]
 
 
-def axes(x: str, y: str, **layout: Any) -> dict[str, Any]:
-    """A layout with these axis titles. ``layout`` takes plotly's names, such as ``yaxis_range``."""
+def axes(x: str, y: str, log: str = "", **layout: Any) -> dict[str, Any]:
+    """A layout with these axis titles. ``log`` is "x", "y" or "xy".
+
+    ``layout`` takes plotly's own names, such as ``yaxis_range``.
+    """
+    scales = dict.fromkeys(log, _LOG_SCALE)
     return {
         "template": "simple_white",
         "height": 380,
@@ -26,8 +32,8 @@ def axes(x: str, y: str, **layout: Any) -> dict[str, Any]:
         "font": {"size": 14, "color": theme.INK},
         "hovermode": "x unified",
         "showlegend": True,
-        "xaxis": {"title": x, "hoverformat": ".3~f"},
-        "yaxis": {"title": y, "hoverformat": ".2f"},
+        "xaxis": {"title": x, "hoverformat": ".3~f"} | scales.get("x", {}),
+        "yaxis": {"title": y, "hoverformat": ".2f"} | scales.get("y", {}),
     } | layout
 
 

@@ -1,18 +1,15 @@
 """The written pieces of a page, from Markdown to HTML. The notebook's host typesets the maths."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from html import escape
 from inspect import cleandoc
 from string import ascii_uppercase
 from typing import Any
 
-import mistune
-
 from mdreg_widgets.kit.export import FORMATS
-
-_render = mistune.create_markdown(escape=False, plugins=["math", "table"])
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,15 @@ class Snippet:
     prints: str
 
 
+@cache
+def _renderer() -> Callable[[str], object]:
+    import mistune  # Python in the browser imports this module, but renders no Markdown.
+
+    return mistune.create_markdown(escape=False, plugins=["math", "table"])
+
+
 def markdown(text: str) -> str:
-    return str(_render(cleandoc(text)))
+    return str(_renderer()(cleandoc(text)))
 
 
 def _inline(text: str) -> str:
