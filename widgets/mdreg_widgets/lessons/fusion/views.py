@@ -76,7 +76,7 @@ def dependence_view(settings: Strengths) -> Scene:
         ],
         summary,
         feasible={"r": settings.feasible},
-        numbers={"mse": mse, "weights": world.weights("minimax")},
+        numbers={"mse": mse, "weights": world.weights("minimax"), "curves": curves},
     )
 
 
