@@ -129,8 +129,8 @@ def test_the_suggested_edits():
     assert quoted(larger_answer, worst(0.4))
 
 
-def test_where_this_stops():
-    (prose,) = (cell.source for cell in cells(NAME) if "Where this stops" in cell.source)
+def test_the_limits_of_this_result():
+    (prose,) = (cell.source for cell in cells(NAME) if "The limits of this result" in cell.source)
     assert DUEL.scene().numbers["minimax"] == pytest.approx(5 * 0.25)
     under_3 = worst_mse(Population(ThreeSigns()), ThreeSigns(0.4).regression).value
     assert under_3 == pytest.approx(0.98 + 0.8 * np.sqrt(0.82))
