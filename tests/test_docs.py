@@ -11,10 +11,18 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/architecture.md"])
-def test_examples_run(name, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), flags=re.DOTALL)
-    exec("\n".join(blocks), {})
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+RUNNABLE = {"README", "architecture", "library", "own-methods", "tables"}
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if p.stem in RUNNABLE], ids=lambda page: page.name
+)
+def test_examples_run(page, capsys):
+    exec("\n".join(examples(page)), {})
     assert capsys.readouterr().out
 
 
