@@ -3,15 +3,28 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 
 import numpy as np
-from sklearn import datasets
+from public_tables import binned_tables, public_tables, rearranged_tables
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-TABLES = Path(__file__).resolve().parents[3] / "shared" / "data" / "tabular"
 SIMULATED_LABELS = [(20, 20), (100, 100), (1000, 1000), (500, 30)]
 REAL_LABELS = [(30, 30), (100, 100), (500, 500), (500, 30)]
 TEST_ROWS = 5_000
+LEAST_EXCESS = 0.005  # On a real table, the floor is known no better than this.
+# For every method alike, so that a forest's probability of 0 costs it a finite loss.
+LEAST_PROBABILITY = 1e-3
+
+
+def losses(predictions: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Each row's squared error, or its log loss if the predictions are probabilities."""
+    if predictions.ndim == 1:
+        return (predictions - y) ** 2
+    return -np.log(predictions[np.arange(len(y)), y].clip(LEAST_PROBABILITY))
 
 
 @dataclass
@@ -20,11 +33,11 @@ class Trial:
     labeled2: tuple
     unlabeled: tuple
     test: tuple  # x1, x2, and what predictions are compared with
-    floor: float  # the best linear predictor's error against the same
+    floor: float  # the loss of a fit to many complete rows, against the same
 
     def excess(self, predict: Callable) -> float:
         x1, x2, y = self.test
-        return float(np.mean((predict(x1, x2) - y) ** 2) - self.floor)
+        return float(losses(predict(x1, x2), y).mean() - self.floor)
 
 
 Cells = Iterator[tuple[str, list[Trial]]]
@@ -92,59 +105,56 @@ def _other_trial(rng, kind, widths, noise, labels) -> Trial:
     return linear_trial(rng, features, widths[0], slopes, labels, noise, units)
 
 
-def table_cells(tables, sizes, splits: int, seed: int) -> Cells:
-    rng = np.random.default_rng(seed)
-    for (name, (x1, x2, y)), labels in product(tables.items(), sizes):
-        pairs = min(2_000, (len(y) - sum(labels)) * 2 // 3)
-        if pairs < sum(labels) / 2:
-            continue
-        y = (y - y.mean()) / y.std()
-        design = np.column_stack([np.ones(len(y)), x1, x2])
-        errors = (y - design @ np.linalg.lstsq(design, y)[0]) ** 2
-        trials = []
-        for _ in range(splits):
-            train, test = np.split(rng.permutation(len(y)), [sum(labels) + pairs])
-            held = x1[test], x2[test], y[test]
-            trials.append(
-                deal(x1[train], x2[train], y[train], labels, pairs, held, errors[test].mean())
-            )
-        yield f"{name}, labels {labels}", trials
+def table_cells(tables: dict, splits: int, seed: int, classify: bool = False) -> Cells:
+    for name, (x1, x2, y) in tables.items():
+        y = np.unique(y, return_inverse=True)[1] if classify else (y - y.mean()) / y.std()
+        errors = floor_errors(x1, x2, y, classify)
+        for labels in REAL_LABELS:
+            pairs = min(1_500, (len(y) - sum(labels)) * 2 // 3)
+            if pairs < sum(labels) / 2:
+                continue
+            rng, trials = np.random.default_rng([seed, len(y), *labels]), []
+            for _ in range(splits):
+                train, test = np.split(rng.permutation(len(y)), [sum(labels) + pairs])
+                held, floor = (x1[test], x2[test], y[test]), errors[test].mean()
+                trials.append(deal(x1[train], x2[train], y[train], labels, pairs, held, floor))
+            yield f"{name}, labels {labels}", trials
 
 
-def _public_tables() -> dict:
-    files = {path.stem: np.load(path) for path in sorted(TABLES.glob("*.npz"))}
-    return {
-        name: (*(f[x].reshape(len(f["y"]), -1).astype(float) for x in ("x1", "x2")), f["y"])
-        for name, f in files.items()
-    }
+def floor_errors(x1, x2, y, classify: bool) -> np.ndarray:
+    """Each row's cross-validated loss, under the better of a line and additive boosting."""
+    x = np.hstack([x1, x2])
+    apart = [range(x1.shape[1]), range(x1.shape[1], x.shape[1])]
+    line = LogisticRegression(max_iter=1_000) if classify else RidgeCV(np.logspace(-3, 4, 15))
+    boosting = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
+    models = make_pipeline(StandardScaler(), line), boosting(interaction_cst=apart, random_state=0)
+    folds, method = KFold(5, shuffle=True, random_state=0), "predict" + "_proba" * classify
+    predictions = (cross_val_predict(model, x, y, cv=folds, method=method) for model in models)
+    return min((losses(prediction, y) for prediction in predictions), key=np.mean)
 
 
 def real(splits: int, seed: int) -> Cells:
-    return table_cells(_public_tables(), REAL_LABELS, splits, seed)
+    return table_cells(public_tables(classify=False), splits, seed)
+
+
+def real_classes(splits: int, seed: int) -> Cells:
+    return table_cells(public_tables(classify=True), splits, seed, classify=True)
 
 
 def other_tables(splits: int, seed: int) -> Cells:
-    """scikit-learn's tables, and the six above with another target and other domains."""
-    tables = {}
-    for name, width1 in (("diabetes", 4), ("breast_cancer", 10), ("digits", 32)):
-        x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-        tables[name] = *np.hsplit(x, [width1]), y.astype(float)
-    for name, (x1, x2, y) in _public_tables().items():
-        x = np.column_stack([x1[:, 1:], x2, y])
-        tables[f"{name} rearranged"] = x[:, ::2], x[:, 1::2], x1[:, 0]
-    return table_cells(tables, REAL_LABELS, splits, seed)
+    return table_cells(rearranged_tables(), splits, seed)
 
 
-SUITES = {
-    "simulated": simulated,
-    "real": real,
-    "other-worlds": other_worlds,
-    "other-tables": other_tables,
-}
+def other_classes(splits: int, seed: int) -> Cells:
+    return table_cells(binned_tables(), splits, seed, classify=True)
+
+
+WORLDS = {"simulated": simulated, "other-worlds": other_worlds}
+TABLES = {"real": real, "other-tables": other_tables}
+CLASSES = {"classes": real_classes, "other-classes": other_classes}
+SUITES = WORLDS | TABLES | CLASSES
 
 
 def summarise(suite: str, excesses: np.ndarray) -> float:
-    """A cell's figure: the mean over repeats, or on real data the floored median over splits."""
-    if suite in ("real", "other-tables"):
-        return max(float(np.median(excesses)), 0.002)
-    return float(np.mean(excesses))
+    """A cell's figure: the mean over repeats, which a rare disaster moves."""
+    return max(float(np.mean(excesses)), 0 if suite in WORLDS else LEAST_EXCESS)
