@@ -11,18 +11,22 @@ from mdreg_core.fitting import fit
 from mdreg_core.methods import METHODS
 from mdreg_core.model import Model
 from mdreg_core.population.adversary import worst_mse, worst_regret
+from mdreg_core.population.curves import dependence_curves, learning_curves
 from mdreg_core.population.exact import Population
-from mdreg_core.population.sweeps import Curve, dependence_curves, learning_curves
+from mdreg_core.population.own_methods import train
+from mdreg_core.population.sweeps import Curve
 from mdreg_core.population.worlds import ThreeSigns, World
-from mdreg_core.sets import TrainingSets, UnidentifiedError
+from mdreg_core.sets import Examples, Sets, TrainingSets, UnidentifiedError
 
 __all__ = [
     "CLASSES",
     "METHODS",
     "Curve",
     "Estimate",
+    "Examples",
     "Model",
     "Population",
+    "Sets",
     "ThreeSigns",
     "TrainingSets",
     "UnidentifiedError",
@@ -31,6 +35,7 @@ __all__ = [
     "fit",
     "fuse",
     "learning_curves",
+    "train",
     "worst_mse",
     "worst_regret",
 ]

@@ -7,13 +7,16 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from mdreg_core.numerics.arrays import Array, Function, row_blocks, seeded_rows
+from mdreg_core.few_labels.adaptive import Fences, RankCurves
+from mdreg_core.numerics.arrays import Array, Function, row_blocks, sample_rows
 from mdreg_core.numerics.checks import as_matrix, check_choice, check_same
-from mdreg_core.numerics.columns import Bumps, Polynomials, Splines
+from mdreg_core.numerics.columns import CURVED, STRAIGHT, Kernels, Polynomials, Splines
 from mdreg_core.numerics.scaling import Scaler
 
 MAX_COLUMNS = 2_000
-SAMPLE_ROWS = 5_000
+SAMPLE_ROWS = 5_000  # Knots and centres come from this many examples at most.
+KERNELS = 100
+SPLINE_BUDGET = 400  # The columns that the splines of "nonparametric" share.
 
 
 class Transformer(Protocol):
@@ -23,8 +26,8 @@ class Transformer(Protocol):
     def transform(self, X: Any, /) -> Any: ...
 
 
-class Curves(Protocol):
-    """A block of curved columns."""
+class CurvedColumns(Protocol):
+    """A block of columns, as a function of the standardised features."""
 
     width: int
 
@@ -37,44 +40,52 @@ class Basis:
 
     name: str
     scaler: Scaler
-    curves: Sequence[Curves] = ()
+    curves: Sequence[CurvedColumns] = ()
     transform: Function | None = None
+    borrowed: int = 0  # The last so many features are a shared domain's, and only enter curves.
 
     @property
-    def curved(self) -> Array:
-        """For each column, 1 if it is curved and 0 if it is straight."""
-        return np.repeat([0.0, 1.0], [len(self.scaler.mean), sum(c.width for c in self.curves)])
+    def kinds(self) -> Array:
+        """For each column, `STRAIGHT` or its kind of curve."""
+        straight = np.full(len(self.scaler.mean) - self.borrowed, STRAIGHT)
+        curved = (getattr(c, "kinds", np.full(c.width, CURVED)) for c in self.curves)
+        return np.concatenate([straight, *curved])
+
+    def straight(self, x: Array) -> Array:
+        return self.scaler(x if self.transform is None else self.transform(x))
 
     def __call__(self, x: Array) -> Array:
-        z = self.scaler(x if self.transform is None else self.transform(x))
-        return np.hstack([z, *(curve(z) for curve in self.curves)]) if self.curves else z
+        z = self.straight(x)
+        own = z[:, : z.shape[1] - self.borrowed]
+        return np.hstack([own, *(curve(z) for curve in self.curves)]) if self.curves else own
 
-    def combine(self, x: Array, coefficients: Array) -> Array:
-        """The columns at x times the coefficients, without holding all the columns at once."""
-        blocks = row_blocks(len(x), len(coefficients))
-        return np.vstack([self(x[rows]) @ coefficients for rows in blocks])
+    def combine(self, x: Array, slopes: Array) -> Array:
+        """The columns at x times the slopes, without holding all the columns at once."""
+        if not len(x) or not slopes.any():
+            return np.zeros((len(x), slopes.shape[1]))
+        return np.vstack([self(x[rows]) @ slopes for rows in row_blocks(len(x), len(slopes))])
 
 
 ClassSpec = str | Transformer | Function
+Makers = list[Callable[[Array], CurvedColumns]]
 # For a number of features: how many curved columns, and the makers of their blocks.
-Recipe = Callable[[int], tuple[int, list[Callable[[Array], Curves]]]]
+Recipe = Callable[[int], tuple[int, Makers]]
 
 
 def _polynomial(degree: int) -> Recipe:
     return lambda d: (Polynomials.size(d, degree), [partial(Polynomials, degree=degree)])
 
 
-def _spline(features: int, pieces: int = 6) -> tuple[int, list[Callable[[Array], Curves]]]:
+def _spline(features: int, pieces: int = 6) -> tuple[int, Makers]:
     return Splines.size(features, pieces), [partial(Splines, pieces=pieces)]
 
 
-def _nonparametric(features: int) -> tuple[int, list[Callable[[Array], Curves]]]:
+def _nonparametric(features: int) -> tuple[int, Makers]:
     if features == 1:
         return _spline(1, pieces=24)
-    # The splines share a budget of columns, so wide domains get coarser ones, then none.
-    pieces = min(8, 400 // features - 2)
+    pieces = min(8, SPLINE_BUDGET // features - 2)
     size, makers = _spline(features, pieces) if pieces > 0 else (0, [])
-    return size + Bumps.MAX_WIDTH, [*makers, Bumps]
+    return size + KERNELS, [*makers, partial(Kernels, most=KERNELS)]
 
 
 CLASSES: dict[str, Recipe] = {
@@ -85,10 +96,13 @@ CLASSES: dict[str, Recipe] = {
     "spline": _spline,
     "nonparametric": _nonparametric,
 }
+ADAPTIVE = "auto"  # The default of `fit`. It is not the paper's: see few_labels/adaptive.py.
 
 
 def class_size(name: str, features: int) -> int:
-    """The most columns that a named class needs for so many features."""
+    """The columns that count towards `MAX_COLUMNS`. The adaptive class's few curves do not."""
+    if name == ADAPTIVE:
+        return features
     return 0 if name == "constant" else features + CLASSES[name](features)[0]
 
 
@@ -96,9 +110,8 @@ def check_class(spec: ClassSpec, features: int, argument: str) -> None:
     """Refuse an unknown or oversized class before any work is done."""
     if hasattr(spec, "transform") or callable(spec):
         return
-    check_choice(argument, spec, [*CLASSES, "auto"])
-    name = "linear" if spec == "auto" else str(spec)
-    _check_size(class_size(name, features), f"{argument}={spec!r} with {features} features")
+    check_choice(argument, spec, [ADAPTIVE, *CLASSES])
+    _check_size(class_size(str(spec), features), f"{argument}={spec!r} with {features} features")
 
 
 def _check_size(columns: int, what: str) -> None:
@@ -109,16 +122,26 @@ def _check_size(columns: int, what: str) -> None:
         )
 
 
-def make_basis(spec: str, examples: Sequence[Array]) -> Basis:
-    """Fit a named class to all the examples of its domain. No label is needed."""
-    if spec == "constant":
-        return Basis(spec, Scaler(np.empty(0), np.empty(0)), transform=lambda x: x[:, :0])
+def make_basis(
+    name: str,
+    examples: Sequence[Array],
+    labels: tuple[Array, Array] | None = None,
+    borrowed: int = 0,
+) -> Basis:
+    """Fit a named class to all the examples of its domain. Only the adaptive one reads labels."""
+    if name == "constant":
+        return Basis(name, Scaler(np.empty(0), np.empty(0)), transform=lambda x: x[:, :0])
+    if name == ADAPTIVE:
+        sample = sample_rows(examples, SAMPLE_ROWS)
+        fences = Fences.of(sample)
+        scaler = Scaler.of([sample := fences(sample)])
+        known = labels and (scaler(fences(labels[0])), labels[1])
+        curves = RankCurves(scaler(sample), known, borrowed)
+        return Basis(name, scaler, [curves] if curves.width else [], fences, borrowed)
     scaler = Scaler.of(examples)
-    _, makers = CLASSES[spec](len(scaler.mean))
-    if not makers:
-        return Basis(spec, scaler)
-    sample = scaler(np.vstack([x[seeded_rows(len(x), SAMPLE_ROWS)] for x in examples]))
-    return Basis(spec, scaler, [make(sample) for make in makers])
+    _, makers = CLASSES[name](len(scaler.mean))
+    sample = scaler(sample_rows(examples, SAMPLE_ROWS)) if makers else np.empty(0)
+    return Basis(name, scaler, [make(sample) for make in makers], None, borrowed)
 
 
 def custom_basis(

@@ -1,134 +1,181 @@
-"""`fit`: from the three sets to a model."""
+"""`fit`: from the sets to a model."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
-from mdreg_core.classes import Basis, ClassSpec, check_class, custom_basis, make_basis
-from mdreg_core.few_labels.selection import choose_basis
-from mdreg_core.methods import METHODS, method_from_one_domain
+from mdreg_core.classes import ADAPTIVE, Basis, ClassSpec, check_class, custom_basis, make_basis
+from mdreg_core.few_labels.link import Link, normal_draws
+from mdreg_core.few_labels.rows import usable_rows
+from mdreg_core.methods import METHODS, Naive, Solver
 from mdreg_core.model import Model
-from mdreg_core.moments import Labeled, PairMoments, Problem, Solution, features
-from mdreg_core.numerics.arrays import Array, seeded_rows
-from mdreg_core.numerics.checks import check_choice
+from mdreg_core.moments import Labeled, Moments, Solution, Span
+from mdreg_core.numerics.arrays import Array, sample_rows
+from mdreg_core.numerics.checks import check_choice, check_same
 from mdreg_core.numerics.scaling import Scaler
-from mdreg_core.sets import TrainingSets, UnidentifiedError
+from mdreg_core.sets import Examples, Sets, TrainingSets, UnidentifiedError
+from mdreg_core.theorem2 import KEPT_PAIRS
 
-# A model keeps a copy of this many pairs at most, to learn curves for one-domain prediction.
-KEPT_PAIRS = 10_000
+LINK_ROWS = 2_000
 
 
 def fit(
-    sets: TrainingSets,
+    sets: Sets,
     method: str = "minimax",
-    class1: ClassSpec = "linear",
-    class2: ClassSpec = "linear",
+    class1: ClassSpec = ADAPTIVE,
+    class2: ClassSpec = ADAPTIVE,
+    *,
+    classes: Sequence[ClassSpec] | None = None,
+    loss: str = "squared",
 ) -> Model:
-    """Fuse two domains that were never labeled together.
+    """Fuse domains that were never labeled together.
 
-    `method` is a name in `METHODS`. Each class is a name in `CLASSES`, "auto", a function from
-    examples to basis columns, or a scikit-learn transformer. A domain without labels has the
-    class {0}, as in Section 3.1.
+    sets: a `TrainingSets`, or `Sets` for any number of domains. A domain without labels has the
+        class {0}, as in Section 3.1.
+    method: a name in `METHODS`.
+    class1, class2: "auto", a name in `CLASSES`, a function from examples to basis columns, or a
+        scikit-learn transformer. `class2` serves every domain after the first.
+    classes: one class for each domain, in place of those two.
+    loss: "squared", or "log" to predict probabilities from one-hot labels.
+
+        model = fit(TrainingSets((x1, y1), (x2, y2), (u1, u2)), class1="linear", class2="linear")
+        model.predict(u1, u2)
     """
-    return fit_each(sets, [method], class1, class2)[method]
+    return fit_each(sets, [method], class1, class2, classes=classes, loss=loss)[method]
 
 
 def fit_each(
-    sets: TrainingSets, methods: Sequence[str], class1: ClassSpec, class2: ClassSpec
+    sets: Sets,
+    methods: Sequence[str],
+    class1: ClassSpec = ADAPTIVE,
+    class2: ClassSpec = ADAPTIVE,
+    *,
+    classes: Sequence[ClassSpec] | None = None,
+    loss: str = "squared",
 ) -> dict[str, Model]:
     """`fit` for several methods, with one pass over the pairs."""
-    if not isinstance(sets, TrainingSets):
-        raise ValueError(f"sets must be a TrainingSets, but held {type(sets).__name__}")
+    if not isinstance(sets, Sets):
+        raise ValueError(f"sets must be a TrainingSets or Sets, but held {type(sets).__name__}")
+    specs = [class1, *[class2] * (len(sets.names) - 1)] if classes is None else list(classes)
+    _check_request(sets, methods, specs, loss)
+    examples = usable_rows(sets.examples, drop_wild=ADAPTIVE in specs)
+    labeled = [each for each in examples if each.y is not None]
+    unlabeled = tuple(k for k in range(len(specs)) if not any(k in e.shown for e in labeled))
+    pairs = _pairs(sets, examples, unlabeled)
+
+    target = Scaler.of([each.y for each in labeled])
+    span = Span([_basis(sets, examples, k, s, target) for k, s in enumerate(specs)], sets.shared)
+    moments = Moments.of(span, pairs)
+    columns = [Labeled(e.shown, span.columns(e.x), target(e.y), e.weights) for e in labeled]
+    constant = tuple(k for k, spec in enumerate(specs) if spec == "constant")
+    solve = Solver(moments, columns, constant, sets.shared)
+
+    def restored(solution: Solution) -> Solution:
+        return Solution(target.restore(solution.intercept), target.spread * solution.slopes)
+
+    sample = None
+    if all(len(each.shown) == len(specs) for each in pairs):
+        sample = [sample_rows([e.x[k] for e in pairs], KEPT_PAIRS) for k in range(len(specs))]
+    models = {}
+    for method in methods:
+        own = solve.problem.own_fits if isinstance(METHODS[method], Naive) else {}
+        model = Model(
+            method=method,
+            classes=tuple(
+                "constant" if k in constant else b.name for k, b in enumerate(span.bases)
+            ),
+            names=sets.names,
+            unlabeled_domains=unlabeled,
+            layouts=sets.layouts,
+            target=sets.target,
+            scalar_target=sets.scalar_target,
+            span=span,
+            moments=moments,
+            fused=restored(solve(method)),
+            own_fits={k: (restored(solve.widen(fit)), error) for k, (fit, error) in own.items()},
+            pairs=sample if sets.shared is None else None,
+        )
+        if loss == "log":
+            labels = sum(each.count for each in columns)
+            model = replace(model, link=Link.of(*_outputs(model, pairs if sample else []), labels))
+        models[method] = model
+    return models
+
+
+def _check_request(sets: Sets, methods: Sequence[str], specs: list[ClassSpec], loss: str) -> None:
+    check_same("domains", {"classes": len(specs), "sets": len(sets.names)})
     for method in methods:
         check_choice("method", method, METHODS)
-    pairs = [sets.unlabeled, sets.labeled_pairs[:2]]
-    if not any(len(x1) for x1, _ in pairs):
+        if METHODS[method].imputes and len(specs) != 2:
+            raise ValueError(f"method={method!r} needs two domains, but there are {len(specs)}")
+    check_choice("loss", loss, ("squared", "log"))
+    if loss == "log":
+        y = np.vstack(sets.targets)
+        if sets.scalar_target or (y < 0).any() or not np.allclose(y.sum(axis=1), 1):
+            raise ValueError("loss='log' needs one-hot labels: a column for each class")
+    for domain, spec in enumerate(specs):
+        check_class(spec, sets.layouts[domain].width, f"class{domain + 1}")
+
+
+def _pairs(sets: Sets, examples: list[Examples], unlabeled: Sequence[int]) -> list[Examples]:
+    """The sets that relate the domains.
+
+    Moments from complete rows alone are sure to fit together, so those are used unless the two
+    domains that meet least often meet twice as often in all the sets.
+    """
+    domains = range(len(sets.names))
+    meetings = {
+        (j, k): sum(len(each) for each in examples if j in each.shown and k in each.shown)
+        for j, k in combinations(domains, 2)
+    }
+    if isinstance(sets, TrainingSets) and not meetings[0, 1]:
         raise UnidentifiedError(
             "unlabeled holds no pairs (x1, x2), and only pairs relate the domains"
         )
-    for domain, spec in enumerate((class1, class2)):
-        check_class(spec, sets.unlabeled[domain].shape[1], f"class{domain + 1}")
-
-    target = Scaler.of(sets.targets)
-    bases = _basis(sets, 0, class1, target), _basis(sets, 1, class2, target)
-    moments = PairMoments.of(bases, pairs)
-
-    x1, x2, y = sets.labeled_pairs
-    both = Labeled(np.hstack([features(bases[0], x1), features(bases[1], x2)]), target(y))
-    set1, set2 = (
-        Labeled(features(bases[i], x), target(y)) for i, (x, y) in enumerate(sets.labeled)
-    )
-    constant = [class1 == "constant", class2 == "constant"]
-    solve = solver(moments, (set1, set2), both if both.count else None, constant)
-
-    def solution(name: str) -> Solution:
-        return Solution(target.restore(solve(name).intercept), target.spread * solve(name).slopes)
-
-    def alone(method: str, domain: int) -> Solution:
-        labels = (set1, set2)[domain].count + both.count
-        return solution(method_from_one_domain(method, domain, labels))
-
-    sample = _kept(pairs, 0), _kept(pairs, 1)
-    return {
-        method: Model(
-            method=method,
-            class1=bases[0].name if class1 != "constant" else "constant",
-            class2=bases[1].name if class2 != "constant" else "constant",
-            bases=bases,
-            moments=moments,
-            fused=solution(method),
-            alone=(alone(method, 0), alone(method, 1)),
-            sample=sample,
-            scalar_target=sets.scalar_target,
-        )
-        for method in methods
-    }
+    for (j, k), count in meetings.items():
+        if not count and j not in unlabeled and k not in unlabeled:
+            raise UnidentifiedError(
+                f"No row has both {sets.names[j]} and {sets.names[k]}, so nothing shows how much "
+                "they overlap. Add rows that have both, even without labels, or leave one out"
+            )
+    for k in domains:
+        if not any(k in each.shown for each in examples):
+            raise UnidentifiedError(f"No row has {sets.names[k]}")
+    complete = [each for each in examples if len(each.shown) == len(domains)]
+    enough = complete and 2 * sum(map(len, complete)) >= min(meetings.values(), default=0)
+    return complete if enough else examples
 
 
-def solver(
-    moments: PairMoments,
-    labeled: tuple[Labeled, Labeled],
-    labeled_pairs: Labeled | None,
-    constant: Sequence[bool],
-) -> Callable[[str], Solution]:
-    """Solves by method name, for one fit or a batch.
-
-    The features of a domain with no labels, or with the constant class, get zero slopes.
-    """
-    keep = [not constant[i] and (labeled[i].count > 0 or bool(labeled_pairs)) for i in (0, 1)]
-    kept = np.repeat(keep, [moments.width1, len(moments.curved) - moments.width1])
-    set1, set2 = (s if keep[i] else Labeled(s.x[..., :0], s.y) for i, s in enumerate(labeled))
-    both = labeled_pairs and Labeled(labeled_pairs.x[..., kept], labeled_pairs.y)
-    problem = Problem(moments.only(*keep), (set1, set2), both)
-
-    @cache
-    def solve(name: str) -> Solution:
-        solution = METHODS[name].solve(problem)
-        slopes = np.zeros((*solution.slopes.shape[:-2], len(kept), solution.slopes.shape[-1]))
-        slopes[..., kept, :] = solution.slopes
-        return Solution(solution.intercept, slopes)
-
-    return solve
-
-
-def _basis(sets: TrainingSets, domain: int, spec: ClassSpec, target: Scaler) -> Basis:
-    """A domain's class. One that Theorem 1 leaves out still serves Theorem 2, as a linear one."""
-    examples = sets.features(domain)
-    x, y = sets.labels(domain)
+def _basis(
+    sets: Sets, examples: list[Examples], domain: int, spec: ClassSpec, target: Scaler
+) -> Basis:
+    """A domain's class. One that Theorem 1 leaves out still serves Theorem 2."""
+    own = [each for each in examples if domain in each.shown]
+    labeled = [i for i, each in enumerate(own) if each.y is not None]
+    if isinstance(spec, str) and spec != ADAPTIVE and (spec == "constant" or not labeled):
+        spec = "linear"
+    x, borrowed = [each.x[domain] for each in own], 0
+    if sets.shared not in (None, domain) and isinstance(spec, str) and spec != "linear":
+        x = [np.hstack([each.x[domain], each.x[sets.shared]]) for each in own]
+        borrowed = x[0].shape[1] - sets.layouts[domain].width
+    known = np.vstack([x[0][:0], *(x[i] for i in labeled)])
+    y = np.vstack([np.empty((0, sets.target.width)), *(own[i].y for i in labeled)])
     if not isinstance(spec, str):
-        return custom_basis(spec, examples, (x, y), f"class{domain + 1}")
-    if spec == "constant" or not len(y):
-        check_class("linear", x.shape[1], f"class{domain + 1}")
-        return make_basis("linear", examples)
-    if spec == "auto":
-        return choose_basis(examples, x, target(y))
-    return make_basis(spec, examples)
+        return custom_basis(spec, x, (known, y), f"class{domain + 1}")
+    check_class(spec, x[0].shape[1], f"class{domain + 1}")
+    return make_basis(spec, x, (known, target(y)) if spec == ADAPTIVE else None, borrowed)
 
 
-def _kept(pairs: list[tuple[Array, ...]], domain: int) -> Array:
-    first, second = (pair[domain] for pair in pairs)
-    rows = seeded_rows(len(first) + len(second), KEPT_PAIRS)
-    return np.vstack(
-        [first[rows[rows < len(first)]], second[rows[rows >= len(first)] - len(first)]]
+def _outputs(model: Model, complete: list[Examples]) -> tuple[Array, Array]:
+    """Values of the fused prediction, and weights. With no complete row, they are normal draws."""
+    if not complete:
+        slopes = model.fused.slopes
+        draws = normal_draws(slopes.T @ model.moments.covariance @ slopes, LINK_ROWS)
+        return model.mean + draws, np.ones((len(draws), 1))
+    x = [sample_rows([each.x[k] for each in complete], LINK_ROWS) for k in complete[0].shown]
+    weights = [np.ones((len(e), 1)) if e.weights is None else e.weights for e in complete]
+    return model.baseline + sum(model.term(k, x) for k in range(len(x))), sample_rows(
+        weights, LINK_ROWS
     )

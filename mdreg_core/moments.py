@@ -1,147 +1,231 @@
-"""What a method is given: the pairs' moments and the labeled examples, as class features."""
+"""What a method is given: the moments of the classes' columns, and the labeled examples."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdreg_core.classes import Basis
-from mdreg_core.numerics.arrays import Array, inverse_root, row_blocks
-from mdreg_core.numerics.ridge import RidgeFit, ridge
-
-
-@dataclass(frozen=True)
-class PairMoments:
-    """Mean and covariance of the features (a(X₁), b(X₂)) over the pairs."""
-
-    count: int
-    mean: Array  # (..., 1, columns)
-    covariance: Array  # (..., columns, columns)
-    curved: Array  # (columns,)
-    width1: int
-
-    @classmethod
-    def of(cls, bases: Sequence[Basis], pairs: Iterable[Sequence[Array]]) -> PairMoments:
-        """One pass over each (x₁, x₂) in `pairs`."""
-        curved = np.concatenate([basis.curved for basis in bases])
-        count, total, gram = 0, np.zeros((1, len(curved))), np.zeros((len(curved), len(curved)))
-        for x1, x2 in pairs:
-            batch = int(np.prod(x1.shape[:-2]))
-            for rows in row_blocks(x1.shape[-2], len(curved) * batch) if x1.size else ():
-                parts = [features(bases[0], x1[..., rows, :]), features(bases[1], x2[..., rows, :])]
-                block = np.concatenate(parts, axis=-1)
-                count += block.shape[-2]
-                total = total + np.ones((1, block.shape[-2])) @ block
-                gram = gram + block.mT @ block
-        mean = total / count
-        return cls(count, mean, gram / count - mean.mT @ mean, curved, len(bases[0].curved))
-
-    @property
-    def columns(self) -> tuple[slice, slice]:
-        """Where each domain's features lie."""
-        return slice(0, self.width1), slice(self.width1, len(self.curved))
-
-    def only(self, keep1: bool, keep2: bool) -> PairMoments:
-        """The moments with the other domain's class shrunk to the constants."""
-        if keep1 and keep2:
-            return self
-        keep = slice(0 if keep1 else self.width1, None if keep2 else self.width1)
-        mean, covariance = self.mean[..., keep], self.covariance[..., keep, keep]
-        return PairMoments(self.count, mean, covariance, self.curved[keep], self.width1 * keep1)
-
-    @cached_property
-    def views(self) -> list[tuple[slice, Array, Array]]:
-        """What domain 1, domain 2 and both together reveal of the features.
-
-        Each gives its columns, the regression of all columns on them, and the residual covariance.
-        """
-        width = len(self.curved)
-        # With about as few pairs as columns, an unshrunk regression would be mostly noise.
-        ridge_term = width**2 / (self.count * (self.count + width)) + 1e-9
-        gram = self.covariance + ridge_term * np.eye(width)
-        views: list[tuple[slice, Array, Array]] = []
-        for shown in self.columns:
-            guess = np.linalg.solve(gram[..., shown, shown], gram[..., shown, :]).astype(float)
-            views.append((shown, guess, gram - gram[..., shown] @ guess))
-        return [*views, (slice(None), np.eye(width), np.zeros((width, width)))]
-
-    @cached_property
-    def shared_directions(self) -> Array:
-        """The canonical directions, stretched by (1 + r)⁴ for canonical correlation r."""
-        whitener = np.zeros_like(self.covariance)
-        for own in self.columns:
-            values, vectors = np.linalg.eigh(self.covariance[..., own, own])
-            whitener[..., own, own] = vectors / np.sqrt(values + 0.05)[..., None, :]
-        whitened = whitener.mT @ self.covariance @ whitener
-        return np.asarray(whitener @ np.linalg.matrix_power(whitened, 4))
-
-    @cached_property
-    def canonical_correlations(self) -> Array:
-        """The correlations of the directions that 𝒜 and ℬ share most, largest first."""
-        a, b = self.columns
-        root1, root2 = (inverse_root(self.covariance[..., s, s]) for s in (a, b))
-        values = np.linalg.svd(root1.mT @ self.covariance[..., a, b] @ root2, compute_uv=False)
-        return np.asarray(values.clip(0, 1))
+from mdreg_core.numerics.arrays import Array, inverse_root, reciprocal, row_blocks, spectrum
+from mdreg_core.numerics.columns import WAVE
+from mdreg_core.numerics.ridge import RidgeFit, regress_moments, ridge
+from mdreg_core.sets import Domains, Examples
 
 
 def features(basis: Basis, x: Array) -> Array:
     """A basis applied along the last axis, whatever the batch axes."""
-    shape = (*x.shape[:-1], len(basis.curved))
+    shape = (*x.shape[:-1], len(basis.kinds))
     return basis(x.reshape(-1, x.shape[-1])).reshape(shape) if x.size else np.zeros(shape)
 
 
 @dataclass(frozen=True)
-class Labeled:
-    """Labeled examples that show some of the features: one domain's, or both domains'."""
+class Span:
+    """𝒞 = 𝒜 + ℬ + …: the classes of all the domains, with their columns side by side."""
 
-    x: Array  # (..., rows, columns)
-    y: Array  # (..., rows, outputs)
+    bases: Sequence[Basis]
+    shared: int | None = None
 
-    @property
-    def count(self) -> int:
-        return int(self.y.shape[-2])
+    def inputs(self, domain: int, x: Sequence[Any]) -> Array:
+        """What a domain's class is a function of."""
+        if self.shared is not None and self.bases[domain].borrowed:
+            return np.hstack([x[domain], x[self.shared]])
+        return np.asarray(x[domain])
 
-
-@dataclass(frozen=True)
-class Problem:
-    """Everything that a method may use."""
-
-    pairs: PairMoments
-    labeled: tuple[Labeled, Labeled]
-    labeled_pairs: Labeled | None = None
-
-    def domain(self, index: int) -> Labeled:
-        """All the labels of one domain, those of the labeled pairs included."""
-        own, both = self.labeled[index], self.labeled_pairs
-        if both is None:
-            return own
-        x = np.concatenate([own.x, both.x[..., self.pairs.columns[index]]], axis=-2)
-        return Labeled(x, np.concatenate([own.y, both.y], axis=-2))
-
-    @property
-    def sets(self) -> list[Labeled]:
-        return [*self.labeled, *([self.labeled_pairs] if self.labeled_pairs else [])]
-
-    @cached_property
-    def targets(self) -> Array:
-        """All the labels, each once."""
-        return np.concatenate([labeled.y for labeled in self.sets], axis=-2)
-
-    @property
-    def target_mean(self) -> Array:
-        return np.asarray(self.targets.mean(axis=-2, keepdims=True))
-
-    @cached_property
-    def ridge_fits(self) -> dict[int, RidgeFit]:
-        """Each labeled domain's own fit: the estimates of φ* and ψ*, equation (1)."""
-        domains = {index: self.domain(index) for index in (0, 1)}
-        return {index: ridge(s.x, s.y) for index, s in domains.items() if s.count}
+    def columns(self, x: Sequence[Any]) -> Array:
+        """The columns of the domains that `x` shows."""
+        shown = (k for k, values in enumerate(x) if values is not None)
+        parts = [features(self.bases[k], self.inputs(k, x)) for k in shown]
+        return np.concatenate(parts, axis=-1) if len(parts) > 1 else parts[0]
 
 
 @dataclass(frozen=True)
 class Solution:
-    """A member of 𝒞: intercept + (a(x₁), b(x₂)) · slopes."""
+    """A member of 𝒞: intercept + (a(x₁), b(x₂), …) · slopes."""
 
     intercept: Array  # (..., 1, outputs)
     slopes: Array  # (..., columns, outputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Mean and covariance of the columns (a(X₁), b(X₂), …). They need no label."""
+
+    counts: Array  # (domains, domains): the rows that show each two domains together
+    mean: Array  # (..., 1, columns)
+    covariance: Array  # (..., columns, columns)
+    kinds: Array  # (columns,), as in `Basis`
+    widths: tuple[int, ...]
+    _guesses: dict[Domains, Array] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, span: Span, sets: Iterable[Examples]) -> Moments:
+        """One pass. The entries for two domains come from the rows that show both."""
+        widths = tuple(len(basis.kinds) for basis in span.bases)
+        kinds = np.concatenate([basis.kinds for basis in span.bases])
+        sums: dict[Domains, list[Array]] = {}
+        for each in sets:
+            *batch, count, _ = each.x[each.shown[0]].shape
+            for rows in row_blocks(count, len(kinds) * int(np.prod(batch))):
+                block = span.columns([x if x is None else x[..., rows, :] for x in each.x])
+                root = np.ones((block.shape[-2], 1))
+                if each.weights is not None:
+                    root = np.sqrt(each.weights[rows])
+                    block = root * block
+                found = [root.T @ root, root.T @ block, block.mT @ block]
+                for total, more in zip(sums.setdefault(each.shown, found), found, strict=True):
+                    total += more if total is not more else 0
+        if list(sums) == [tuple(range(len(widths)))]:
+            count, total, gram = sums.popitem()[1]
+            mean = total / count
+            counts = np.full((len(widths),) * 2, count.item())
+            return cls(counts, mean, gram / count - mean.mT @ mean, kinds, widths)
+        return cls(*_pairwise(sums, widths), kinds, widths)
+
+    @property
+    def count(self) -> float:
+        """The rows behind the least known entries: U, in the paper."""
+        return float(self.counts[self.counts > 0].min())
+
+    @cached_property
+    def blocks(self) -> list[slice]:
+        """Where each domain's columns lie."""
+        return [slice(*ends) for ends in pairwise(np.cumsum([0, *self.widths]).tolist())]
+
+    def mask(self, domains: Iterable[int]) -> NDArray[np.bool_]:
+        """Which columns belong to these domains."""
+        return np.repeat([k in domains for k in range(len(self.widths))], self.widths)
+
+    def only(self, domains: Domains) -> Moments:
+        """The moments with every other domain's class shrunk to the constants."""
+        keep = self.mask(domains)
+        if keep.all():
+            return self
+        widths = tuple(width * (k in domains) for k, width in enumerate(self.widths))
+        covariance = self.covariance[..., keep, :][..., keep]
+        return Moments(self.counts, self.mean[..., keep], covariance, self.kinds[keep], widths)
+
+    def guess(self, shown: Domains) -> Array:
+        """The slopes of the regression of the other domains' columns on those of `shown`."""
+        if shown not in self._guesses:
+            seen, covariance = self.mask(shown), self.covariance
+            rows, spread = covariance[..., seen, :], np.einsum("...ii,i", covariance, 1.0 * ~seen)
+            self._guesses[shown] = regress_moments(
+                rows[..., seen], rows[..., ~seen], spread, self.count
+            )
+        return self._guesses[shown]
+
+    def missed(self, shown: Domains) -> Array:
+        """M: the covariance of what `guess` misses of the other domains' columns."""
+        seen, rows = self.mask(shown), self.covariance[..., ~self.mask(shown), :]
+        return np.asarray(rows[..., ~seen] - rows[..., seen] @ self.guess(shown))
+
+    @cached_property
+    def plain_covariance(self) -> Array:
+        """Without the adaptive class's optional curves."""
+        plain = self.kinds < WAVE
+        return self.covariance if plain.all() else self.covariance[..., plain, :][..., plain]
+
+    @cached_property
+    def canonical_correlations(self) -> Array:
+        """The correlations of the directions that 𝒜 and ℬ share most, largest first."""
+        a, b = (self.mask([k])[self.kinds < WAVE] for k in (0, 1))
+        gram = self.plain_covariance
+        root1, root2 = (inverse_root(gram[np.ix_(s, s)]) for s in (a, b))
+        values = np.linalg.svd(root1.T @ gram[np.ix_(a, b)] @ root2, compute_uv=False)
+        return np.asarray(values.clip(0, 1))
+
+
+def _pairwise(
+    sums: dict[Domains, list[Array]], widths: Sequence[int]
+) -> tuple[Array, Array, Array]:
+    """Counts, mean and covariance, from sets that show different domains."""
+    owner = np.repeat(np.arange(len(widths)), widths)
+    counts, (totals, gram) = np.zeros((len(widths),) * 2), np.zeros((2, len(owner), len(owner)))
+    for shown, (count, total, products) in sums.items():
+        cells = np.ix_(*[np.isin(owner, shown)] * 2)
+        counts[np.ix_(shown, shown)] += count
+        totals[cells] += total
+        gram[cells] += products
+    share = reciprocal(counts)[np.ix_(owner, owner)]
+    means = totals * share
+    # Blocks from different rows need not fit together: take the nearest covariance that can exist.
+    values, vectors = spectrum(gram * share - means * means.T)
+    return counts, np.diag(means)[None], (vectors * values) @ vectors.T
+
+
+@dataclass(frozen=True)
+class Labeled:
+    """Labeled examples, as the columns of the domains that they show."""
+
+    shown: Domains
+    x: Array  # (..., rows, columns)
+    y: Array  # (..., rows, outputs)
+    weights: Array | None = None  # (rows, 1)
+
+    @property
+    def count(self) -> float:
+        return self.y.shape[-2] if self.weights is None else float(self.weights.sum())
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Everything that a method may use. No labeled set is empty."""
+
+    moments: Moments
+    labeled: Sequence[Labeled]
+    shared: int | None = None
+
+    def labels(self, *domains: int) -> Labeled:
+        """All the labeled rows that show these domains, with the columns of these alone."""
+        found = [s for s in self.labeled if set(domains) <= set(s.shown)]
+        if len(found) == 1 and found[0].shown == domains:
+            return found[0]
+        wanted = self.moments.mask(domains)
+        x = np.concatenate([s.x[..., wanted[self.moments.mask(s.shown)]] for s in found], axis=-2)
+        y = np.concatenate([s.y for s in found], axis=-2)
+        if all(s.weights is None for s in found):
+            return Labeled(domains, x, y)
+        weights = [np.ones((len(s.y), 1)) if s.weights is None else s.weights for s in found]
+        return Labeled(domains, x, y, np.vstack(weights))
+
+    @cached_property
+    def domains(self) -> Domains:
+        """Those that have labels."""
+        return tuple(sorted({k for labeled in self.labeled for k in labeled.shown}))
+
+    @cached_property
+    def target_mean(self) -> Array:
+        labels = self.labels()
+        weights = np.ones((1, labels.y.shape[-2])) if labels.weights is None else labels.weights.T
+        return np.asarray(weights @ labels.y / labels.count)
+
+    @cached_property
+    def own_fits(self) -> dict[int, tuple[Solution, Array]]:
+        """Each labeled domain's ridge fit and its error: φ* and ψ* of equation (1), estimated.
+
+        A shared domain has no fit of its own, but joins each of the others.
+        """
+        fits = {}
+        for domain in [k for k in self.domains if k != self.shared] or self.domains:
+            used = sorted({domain, domain if self.shared is None else self.shared})
+            labeled = self.labels(*used)
+            fit: RidgeFit = ridge(labeled.x, labeled.y, labeled.weights)
+            error = fit.errors.sum(axis=-1)[..., None, None] / labeled.count
+            fits[domain] = (
+                Solution(fit.intercept, widened(fit.slopes, self.moments.mask(used))),
+                error,
+            )
+        return fits
+
+
+def widened(slopes: Array, mask: NDArray[np.bool_]) -> Array:
+    """Slopes for all the columns: these where `mask` is set, and zero elsewhere."""
+    if mask.all():
+        return slopes
+    full = np.zeros((*slopes.shape[:-2], len(mask), slopes.shape[-1]))
+    full[..., mask, :] = slopes
+    return full

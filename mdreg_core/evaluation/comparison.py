@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdreg_core.classes import ClassSpec
-from mdreg_core.evaluation.holdout import Estimate, Terms, mse_terms
+from mdreg_core.evaluation.holdout import Estimate, Terms, loss_terms
 from mdreg_core.fitting import fit_each
 from mdreg_core.numerics.arrays import Array
 from mdreg_core.sets import TrainingSets
@@ -71,7 +71,7 @@ def compare(
     scored: dict[str, list[Terms]] = {method: [] for method in (*methods, MEAN)}
     for training, held_out in folds:
         for method, model in fit_each(training, methods, class1, class2).items():
-            scored[method].append(mse_terms(model, held_out))
+            scored[method].append(loss_terms(model, held_out))
         scored[MEAN].append(_terms_of_mean(training, held_out))
         yield Comparison({method: _pooled(terms) for method, terms in scored.items()}, crossed)
 

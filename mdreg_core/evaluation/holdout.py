@@ -1,23 +1,48 @@
-"""The MSE of φ(X₁) + ψ(X₂) from held-out data, without a labeled pair.
+"""The loss of a prediction f₀ + f₁(X₁) + … + f_K(X_K) from held-out sets, with no complete row.
 
-Expanding the square leaves terms that each involve two of (X₁, X₂, Y):
+The squared loss and the log loss are both linear in Y, up to a term without f. So
 
-    MSE = E‖Y − φ‖² + E‖Y − ψ‖² − E‖Y‖² + 2 E[φᵀψ]
+    E ℓ(Y, f) = E ℓ(Y, f₀) + Σₖ E[ℓ(Y, f₀ + fₖ) − ℓ(Y, f₀)] + overlap,
 
-so each is a mean over one of the sets. The estimate is unbiased in every world.
+where the k-th term needs only labels of domain k, and the overlap needs no label. For the squared
+loss the overlap is 2 Σ_{j<k} E[fⱼᵀfₖ], which needs only two domains at a time. The estimate is
+unbiased in every world. f₀ is the mean, plus the term of a shared domain if there is one.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from itertools import combinations
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from mdreg_core.numerics.arrays import Array
-from mdreg_core.numerics.checks import check_same
-from mdreg_core.sets import Inputs, TrainingSets, UnidentifiedError, lone_domain
+from mdreg_core.few_labels.link import Link
+from mdreg_core.moments import Span
+from mdreg_core.numerics.arrays import Array, log_sum_exp
+from mdreg_core.numerics.checks import Layout, check_same
+from mdreg_core.sets import Domains, Examples, Inputs, Sets, UnidentifiedError, lone_domain
 
-if TYPE_CHECKING:
-    from mdreg_core.model import Model
+# What the model predicts from. With "own", each labeled row is predicted from all that it shows.
+Scored = Inputs | Literal["own"] | Domains
+
+
+class Fitted(Protocol):
+    """What this module needs of a model."""
+
+    @property
+    def layouts(self) -> Sequence[Layout]: ...
+    @property
+    def target(self) -> Layout: ...
+    @property
+    def span(self) -> Span: ...
+    @property
+    def link(self) -> Link | None: ...
+    @property
+    def baseline(self) -> Array: ...
+    @property
+    def used(self) -> Domains: ...
+    def term(self, domain: int, x: Sequence[Any]) -> Array: ...
+    def predict(self, *x: Any) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -30,7 +55,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Terms:
-    """Each row's share of the estimate, for labeled1, labeled2, unlabeled and labeled_pairs.
+    """Each row's share of the estimate, in one array for each set.
 
     Subtract two models' terms on the same sets for a paired comparison.
     """
@@ -47,73 +72,109 @@ class Terms:
         return Estimate(float(sum(s.sum() for s in used)), float(np.sqrt(variance)))
 
 
-def mse_terms(model: Model, sets: TrainingSets, inputs: Inputs = "both") -> Terms:
-    """The terms of a model's MSE when it predicts from `inputs`."""
-    if not isinstance(sets, TrainingSets):
-        raise ValueError(f"held_out must be a TrainingSets, but held {type(sets).__name__}")
-    outputs = {"the held-out y": sets.targets[0].shape[1]}
-    check_same("columns", outputs | {"the training y": len(model.mean)})
-    domain = lone_domain(inputs)
-    if domain is not None:
-        return _one_domain_terms(model, sets, domain, fused=False)
-    used = [domain for domain in (0, 1) if model.uses(domain)]
-    if len(used) == 2:
-        return _fused_terms(model, sets)
-    return _one_domain_terms(
-        model, sets, used[0] if used else int(not len(sets.labels(0)[1])), True
+def loss_terms(model: Fitted, sets: Sets, inputs: Scored = "both") -> Terms:
+    """The terms of a model's loss when it predicts from `inputs`."""
+    if not isinstance(sets, Sets):
+        raise ValueError(f"held_out must be a TrainingSets or Sets, but held {type(sets).__name__}")
+    tally = _Tally(model, sets)
+    if inputs == "both":
+        _add_fused(tally, model)
+        return Terms(tuple(tally.shares))
+    given = (
+        ()
+        if inputs == "own"
+        else inputs
+        if isinstance(inputs, tuple)
+        else (lone_domain(inputs) or 0,)
     )
 
+    def losses(each: Examples) -> Array:
+        x = [values if k in (given or each.shown) else None for k, values in enumerate(each.x)]
+        predictions = model.predict(*x).reshape(each.y.shape)
+        if model.link is None:
+            return _squared_loss(each.y, predictions)
+        return _log_loss(each.y, np.log(predictions.clip(np.finfo(float).tiny)))
 
-def _one_domain_terms(model: Model, sets: TrainingSets, domain: int, fused: bool) -> Terms:
-    x, y = _labels(sets, domain)
-    given = [x, None] if domain == 0 else [None, x]
-    if fused:  # The other domain has no effect, so any of its examples will do.
-        given[1 - domain] = np.repeat(model.sample[1 - domain][:1], len(x), axis=0)
-    errors = _squares(y - model.predict(*given).reshape(y.shape)) / len(y)
-    shares = [np.zeros(len(s[0])) for s in (*sets.labeled, sets.unlabeled, sets.labeled_pairs)]
-    shares[domain], shares[3] = np.split(errors, [len(sets.labeled[domain][1])])
-    return Terms(tuple(shares))
+    tally.add_mean(losses, given, labeled=True)
+    return Terms(tuple(tally.shares))
 
 
-def _fused_terms(model: Model, sets: TrainingSets) -> Terms:
-    labels = [_labels(sets, domain) for domain in (0, 1)]
-    pairs = len(sets.unlabeled[0]) + len(sets.labeled_pairs[0])
-    if not pairs:
-        raise UnidentifiedError(
-            "The MSE cannot be estimated: the held-out sets have no pairs (x1, x2), "
-            "which alone show how much the two domains' predictions overlap"
+def _add_fused(tally: _Tally, model: Fitted) -> None:
+    loss, shared = _squared_loss if model.link is None else _log_loss, model.span.shared
+    used = tuple(k for k in model.used if k != shared)
+    terms = {
+        each: {k: model.term(k, each.x) for k in each.shown if k in used or k == shared}
+        for each in tally.examples
+    }
+
+    def at(each: Examples, domains: Domains) -> Array:
+        parts = [terms[each][k] for k in (*domains, shared) if k is not None]
+        f = model.baseline + sum(parts, np.zeros((len(each), 1)))
+        # Y cancels from the overlap, so any value will do for an unlabeled row.
+        return loss(np.broadcast_to(model.baseline, f.shape) if each.y is None else each.y, f)
+
+    if len(used) == 1:
+        tally.add_mean(lambda each: at(each, used), used, labeled=True)
+        return
+    tally.add_mean(lambda each: at(each, ()), (), labeled=True)
+    for k in used:
+        tally.add_mean(lambda each, k=k: at(each, (k,)) - at(each, ()), (k,), labeled=True)
+
+    for group in combinations(used, 2) if model.link is None or not used else [used]:
+
+        def overlap(each: Examples, group: Domains = group) -> Array:
+            apart = sum(at(each, (k,)) for k in group) - (len(group) - 1) * at(each, ())
+            return at(each, group) - apart
+
+        tally.add_mean(overlap, group, labeled=False)
+
+
+class _Tally:
+    """The held-out rows, in the model's order of columns, and their shares of the estimate."""
+
+    def __init__(self, model: Fitted, sets: Sets) -> None:
+        check_same("domains", {"held_out": len(sets.names), "the model": len(model.layouts)})
+        check_same(
+            "columns", {"the held-out y": sets.target.width, "the training y": model.target.width}
         )
-    # Centring changes no expectation, and keeps a large mean from swamping the terms.
-    centre = model.mean
+        self.sets, self.examples = sets, []
+        layouts = list(zip(model.layouts, sets.layouts, sets.names, strict=True))
+        for each in sets.examples:
+            x = [
+                values if values is None else wanted.align(values, found, name)
+                for values, (wanted, found, name) in zip(each.x, layouts, strict=True)
+            ]
+            y = None if each.y is None else model.target.align(each.y, sets.target, "y")
+            weights = np.ones(len(each)) if each.weights is None else each.weights[:, 0]
+            self.examples.append(Examples(x, y, weights))
+        self.shares = [np.zeros(len(each)) for each in self.examples]
 
-    def part(domain: int, x: Array) -> Array:
-        values = model.psi(x) if domain else model.phi(x) - centre
-        return values.reshape(len(x), len(centre))
-
-    all_labels = sum(len(y) for y in sets.targets)
-    shares = []
-    on_labeled_pairs = _squares(sets.labeled_pairs[2] - centre) / all_labels
-    for domain, (x, y) in enumerate(labels):
-        y, own = y - centre, len(sets.labeled[domain][1])
-        gains = (_squares(y - part(domain, x)) - _squares(y)) / len(y)
-        shares.append(gains[:own] + _squares(y[:own]) / all_labels)
-        on_labeled_pairs += gains[own:]
-    overlaps = [
-        2 * (part(0, x1) * part(1, x2)).sum(axis=1) / pairs
-        for x1, x2 in (sets.unlabeled, sets.labeled_pairs[:2])
-    ]
-    return Terms((*shares, overlaps[0], on_labeled_pairs + overlaps[1]))
-
-
-def _labels(sets: TrainingSets, domain: int) -> tuple[Array, Array]:
-    x, y = sets.labels(domain)
-    if not len(y):
-        raise UnidentifiedError(
-            f"The MSE cannot be estimated: the prediction depends on x{domain + 1}, and the "
-            f"held-out sets have no labeled example of it (labeled{domain + 1} is empty)"
-        )
-    return x, y
+    def add_mean(self, values: Callable[..., Array], domains: Domains, labeled: bool) -> None:
+        """Add the mean of `values` over the rows that show these domains, and a label if asked."""
+        found = {
+            position: each
+            for position, each in enumerate(self.examples)
+            if set(domains) <= set(each.shown) and (each.y is not None or not labeled)
+        }
+        count = sum(each.weights.sum() for each in found.values())
+        if not count:
+            names = " and ".join(self.sets.names[k] for k in domains)
+            lack = (
+                f"labeled example of {names}" if labeled else f"pairs, which show {names} together"
+            )
+            empty = f" ({self.sets.title(min(found))} is empty)" if found else ""
+            raise UnidentifiedError(
+                f"The loss cannot be estimated: the held-out sets have no {lack}{empty}"
+            )
+        for position, each in found.items():
+            if len(each):
+                self.shares[position] += each.weights * values(each) / count
 
 
-def _squares(values: Array) -> Array:
-    return np.asarray(np.einsum("ij,ij->i", values, values))
+def _squared_loss(y: Array, f: Array) -> Array:
+    errors = y - f
+    return np.asarray(np.einsum("ij,ij->i", errors, errors))
+
+
+def _log_loss(y: Array, logits: Array) -> Array:
+    return np.asarray(log_sum_exp(logits) - np.einsum("ij,ij->i", y, logits))

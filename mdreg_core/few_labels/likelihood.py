@@ -1,113 +1,191 @@
-"""What the labeled sets say about the coefficients β of ρ* = (a, b)·β.
+"""What the labeled sets say about the slopes β of ρ* = (a, b)·β.
 
 Labeled set 1 never shows b, so it is a regression on the best guess of (a, b) from a, which the
 pairs supply. Its noise variance is s² + βᵀMβ: the MSE of ρ*, plus the part of ρ* that a misses.
-Labeled set 2 is the mirror image, and labeled pairs miss nothing.
+Every other labeled set is read in the same way, and a complete one misses nothing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mdreg_core.moments import Labeled, PairMoments, Problem
-from mdreg_core.numerics.arrays import Array, softmax, total
+from mdreg_core.moments import Labeled, Moments, Problem
+from mdreg_core.numerics.arrays import (
+    Array,
+    Function,
+    centred,
+    diagonal,
+    reciprocal,
+    softmax,
+    spectrum,
+    total,
+)
+from mdreg_core.numerics.columns import WAVE
+from mdreg_core.sets import Domains
 
 # Candidate ratios of signal to noise within one set.
 SIGNAL_TO_NOISE = np.array([0.03, 0.1, 0.3, 1, 3, 10, 30, 300, 1e5])
+# Imagined residuals keep a handful of labels from looking noiseless: two of variance 0.2, and one
+# of variance 1 for each label that a set has fewer than FEW_LABELS.
+IMAGINED_RESIDUALS, IMAGINED_NOISE, FEW_LABELS = 2, 0.2, 8
+# The guess has an error too, so L labels count as L / (1 + PAIR_DISCOUNT × L / U).
+PAIR_DISCOUNT = 0.3
+# The adaptive class clips residuals at TRIM × L^¼ standard deviations, and at LEAST_TRIM or more.
+TRIM, LEAST_TRIM = 0.8, 2.0
+TAILS = 2
+
+
+@dataclass(frozen=True)
+class Noise:
+    """A labeled set's noise variance, (..., 1, 1), and the number of labels that it counts for."""
+
+    shown: Domains
+    variance: Array
+    count: float
+    missed: Array | None  # M, if the set is large enough to say anything about its noise
 
 
 @dataclass(frozen=True)
 class Likelihood:
-    """The Gaussian likelihood of β, for a target scaled to unit variance."""
+    """All the sets as one regression: response = design·β + noise of variance 1.
 
-    precision: Array  # (..., columns, columns)
-    information: Array  # (..., columns, outputs)
-    x_mean: Array  # the weighted means, which give the intercept
+    It has no more rows than there are labels, and no more than there are columns.
+    """
+
+    design: Array  # (..., rows, columns)
+    response: Array  # (..., rows, outputs)
+    x_mean: Array  # The weighted means give the intercept.
     y_mean: Array
-    counts: list[float]  # for each set that has labels: its effective size,
-    noises: list[Array]  # its noise variance, (..., 1),
-    missed: list[Array]  # and M
+    noises: list[Noise]
+    _restrictions: dict[bytes, Array] = field(default_factory=dict)
 
     @classmethod
     def of(cls, problem: Problem, mean: Array, spread: Array) -> Likelihood:
-        pairs, width = problem.pairs, len(problem.pairs.curved)
-        sums, counts, noises, missed = [], [], [], []
-        for labeled, (shown, guess, unseen) in zip(problem.sets, pairs.views, strict=False):
-            if labeled.count:
-                own = _sums(labeled, pairs.mean[..., shown], mean, spread)
-                noise = _noise(own, labeled.count, guess.shape[-2])
-                _add_unseen_tails(own, labeled.count, pairs, shown)
-                lift = _lift(guess, labeled.y.shape[-1])
-                # The guess is only as good as the pairs are many, however many the labels.
-                doubt = 1 + 0.3 * labeled.count / pairs.count * (guess.shape[-2] < width)
-                sums.append(lift.mT @ own @ lift / (doubt * noise[..., None]))
-                counts.append(labeled.count / doubt)
-                noises.append(noise)
-                missed.append(unseen)
-        means, centred = _centred(np.sum(sums, axis=0))
-        precision, information = centred[..., :width, :width], centred[..., :width, width:]
-        x_mean, y_mean = means[..., :width] + pairs.mean, means[..., width:]
-        return cls(precision, information, x_mean, y_mean, counts, noises, missed)
+        """For the target (y − mean) / spread."""
+        moments, width = problem.moments, len(problem.moments.kinds)
+        blocks, centres, noises = [], [], []
+        for labeled in problem.labeled:
+            rows, centre, noise = _set_rows(labeled, moments, mean, spread)
+            blocks.append(rows * np.sqrt(noise.count / labeled.count / noise.variance))
+            centres.append(centre)
+            noises.append(noise)
+        # One intercept serves all the sets, so the differences of their means are data too.
+        weights = np.concatenate([n.count / n.variance for n in noises], axis=-2)
+        means = np.concatenate(centres, axis=-2)
+        overall = weights.mT @ means / weights.sum(axis=-2, keepdims=True)
+        rows = np.concatenate([*blocks, np.sqrt(weights) * (means - overall)], axis=-2)
+        rows = _compressed(rows, width)
+        x_mean, y_mean = overall[..., :width] + moments.mean, overall[..., width:]
+        return cls(rows[..., :width], rows[..., width:], x_mean, y_mean, noises)
 
-    def noise_fit(self, missed: list[Array]) -> Array:
-        """The log-likelihood of the sets' noise variances, given each βᵀMβ, at the best s² ≥ 0.
+    @property
+    def weight(self) -> Array:
+        """The sum of all the labels' inverse noise variances."""
+        return np.asarray(sum(noise.count / noise.variance for noise in self.noises))
 
-        This is what tells a fit that one domain cannot add more than the other leaves unexplained.
+    def restricted(self, columns: NDArray[np.bool_]) -> tuple[Array, Array]:
+        """The design and the response when only these columns have slopes."""
+        if columns.all():
+            return self.design, self.response
+        key, width = columns.tobytes(), int(columns.sum())
+        if key not in self._restrictions:
+            rows = np.concatenate([self.design[..., columns], self.response], axis=-1)
+            self._restrictions[key] = _compressed(rows, width)
+        return self._restrictions[key][..., :width], self._restrictions[key][..., width:]
+
+    def agreement(self, slopes: Array, moments: Moments) -> Array | float:
+        """The log-likelihood that the sets' noise variances are s² + βᵀMβ, at the best s² ≥ 0.
+
+        So one domain cannot add more than the other leaves unexplained. `slopes` has the axes
+        (..., columns, candidates, outputs).
         """
-        sets = list(zip(self.counts, self.noises, missed, strict=True))
-        shared = sum(n / noise**2 * (noise - part) for n, noise, part in sets)
-        shared = np.maximum(shared / sum(n / noise**2 for n, noise, _ in sets), 0) + 1e-12
-        ratios = [(n, noise / (shared + np.abs(part))) for n, noise, part in sets]
+        sets = []
+        for noise in self.noises:
+            if noise.missed is not None:
+                hidden = slopes[..., ~moments.mask(noise.shown), :, :]
+                flat = hidden.reshape(*hidden.shape[:-2], slopes.shape[-2] * slopes.shape[-1])
+                parts = total(flat * (noise.missed @ flat)).reshape(
+                    *flat.shape[:-2], *slopes.shape[-2:]
+                )
+                sets.append((noise.count, noise.variance[..., 0], parts.mean(axis=-1).clip(0)))
+        if not sets:
+            return 0.0
+        common = sum(n / variance**2 * (variance - part) for n, variance, part in sets)
+        common = np.maximum(common / sum(n / variance**2 for n, variance, _ in sets), 1e-12)
+        ratios = [(n, variance / (common + part)) for n, variance, part in sets]
         return np.asarray(sum(n / 2 * (np.log(ratio) - ratio) for n, ratio in ratios))
 
 
-def _sums(labeled: Labeled, x_mean: Array, y_mean: Array, spread: Array) -> Array:
-    """The sums of products of (1, x − x_mean, (y − y_mean) / spread)."""
-    x, y = labeled.x.mT, labeled.y.mT
-    columns = np.empty((*y.shape[:-2], 1 + x.shape[-2] + y.shape[-2], labeled.count))
-    columns[..., 0, :] = 1
-    np.subtract(x, x_mean.mT, out=columns[..., 1 : 1 + x.shape[-2], :])
-    np.divide(y - y_mean.mT, spread, out=columns[..., 1 + x.shape[-2] :, :])
-    return columns @ columns.mT
+def _compressed(rows: Array, width: int) -> Array:
+    """At most `width` rows of (design, response) with the same HᵀH and Hᵀt."""
+    return np.linalg.qr(rows, mode="r")[..., :width, :] if rows.shape[-2] > width else rows
 
 
-def _centred(sums: Array) -> tuple[Array, Array]:
-    means = sums[..., :1, 1:] / sums[..., :1, :1]
-    return means, sums[..., 1:, 1:] - sums[..., 1:, :1] * means
+def _set_rows(
+    labeled: Labeled, moments: Moments, mean: Array, spread: Array
+) -> tuple[Array, Array, Noise]:
+    """Rows of (guessed columns, y) that stand for a set, their mean, and its noise."""
+    seen, count = moments.mask(labeled.shown), labeled.count
+    (x_mean, x), (y_mean, y) = (centred(a, labeled.weights) for a in (labeled.x, labeled.y))
+    x_mean, y_mean, y = x_mean - moments.mean[..., seen], (y_mean - mean) / spread, y / spread
+    variances = diagonal(moments.covariance)[..., seen]
+    values, principal, rotate = _principal_rows(x)
+    variance, shrinkage = _own_fit(values, rotate(y), y, count)
+    if (moments.kinds >= WAVE).any():
+        fitted = x @ (principal.mT @ (shrinkage * rotate(y)))
+        bound = max(TRIM * count**0.25, LEAST_TRIM) * np.sqrt(variance)
+        y = fitted + (y - fitted).clip(-bound, bound) if y.shape[-1] == 1 else y
+        variance, _ = _own_fit(values, rotate(y), y, count)
+    x, y = principal, rotate(y)
+
+    tails = _unseen_tails(total(x * x) + count * x_mean[..., 0, :] ** 2, variances, count)
+    x = np.concatenate([x_mean, x, tails], axis=-2)
+    rows = np.zeros((*x.shape[:-1], len(seen) + y.shape[-1]))
+    columns = rows[..., : len(seen)]
+    columns[..., seen], columns[..., ~seen] = x, x @ moments.guess(labeled.shown)
+    rows[..., : 1 + y.shape[-2], len(seen) :] = np.concatenate([y_mean, y], axis=-2)
+    missed = moments.missed(labeled.shown) if count >= FEW_LABELS else None
+    if not seen.all():
+        count /= 1 + PAIR_DISCOUNT * count / moments.count
+    return rows[..., 1:, :], rows[..., :1, :], Noise(labeled.shown, variance, count, missed)
 
 
-def _lift(guess: Array, outputs: int) -> Array:
-    """The matrix that takes (1, x, y) to (1, x·guess, y)."""
-    *batch, shown, width = guess.shape
-    lift = np.zeros((*batch, 1 + shown + outputs, 1 + width + outputs))
-    lift[..., 0, 0] = 1
-    lift[..., 1:-outputs, 1:-outputs] = guess
-    lift[..., -outputs:, -outputs:] = np.eye(outputs)
-    return lift
+def _principal_rows(x: Array) -> tuple[Array, Array, Function]:
+    """Orthogonal rows with the same xᵀx: their squared lengths, themselves, and the map for y.
 
-
-def _noise(sums: Array, count: int, width: int) -> Array:
-    """A set's noise variance, by Bayesian ridge, which needs no more labels than features."""
-    _, centred = _centred(sums)
-    outputs = centred.shape[-1] - width
-    values, vectors = np.linalg.eigh(centred[..., :width, :width])
-    energy = ((vectors.mT @ centred[..., :width, width:]) ** 2).mean(axis=-1)[..., None, :]
-    prior = SIGNAL_TO_NOISE / max(width, 1)
-    spread = 1 + np.maximum(values, 0)[..., None] * prior
-    targets = np.einsum("...ii->...", centred[..., width:, width:])[..., None] / outputs
-    # Two imagined residuals of variance 0.2 keep a handful of labels from looking noiseless.
-    residual = (targets - prior * (energy @ (1 / spread))[..., 0, :]).clip(0) + 0.4
-    evidence = -outputs / 2 * (total(np.log(spread)) + (count + 1) * np.log(residual))
-    return np.asarray(np.vecdot(softmax(evidence), residual)[..., None] / (count + 1))
-
-
-def _add_unseen_tails(sums: Array, count: int, pairs: PairMoments, shown: slice) -> None:
-    """Guard against heavy tails.
-
-    A column that varies far less in a labeled set than in the pairs has extremes that no label has
-    seen. Examples at those extremes, with an average y, stop a slope from being extrapolated there.
+    The decomposition is in the labels' space or the columns', whichever is smaller.
     """
-    variances = np.einsum("...ii->...i", pairs.covariance)[..., shown]
-    seen = np.einsum("...ii->...i", sums)[..., 1 : 1 + variances.shape[-1]]
-    least_plausible = count * variances / 2 * np.exp(-3 * np.sqrt(2 / count))
-    seen += 2 * (least_plausible - seen).clip(0)
+    if x.shape[-2] < x.shape[-1]:
+        values, vectors = spectrum(x @ x.mT)
+        return values, vectors.mT @ x, lambda y: vectors.mT @ y
+    values, vectors = spectrum(x.mT @ x)
+    lengths = np.sqrt(values)[..., None]
+    return values, lengths * vectors.mT, lambda y: reciprocal(lengths) * (vectors.mT @ (x.mT @ y))
+
+
+def _own_fit(values: Array, rotated: Array, y: Array, count: float) -> tuple[Array, Array]:
+    """Bayesian ridge on one set: its noise variance, and 1 / (value + penalty) for each row."""
+    outputs, lacking = y.shape[-1], max(FEW_LABELS - count, 0)
+    prior = SIGNAL_TO_NOISE * count * reciprocal(values.sum(axis=-1))[..., None, None]
+    ratio = values[..., None] * prior
+    explained = total(np.vecdot(rotated, rotated)[..., None] * ratio / (1 + ratio))
+    residual = (np.einsum("...ij,...ij", y, y)[..., None] - explained).clip(0) / outputs
+    residual += IMAGINED_RESIDUALS * IMAGINED_NOISE + lacking
+    freedom = count - 1 + IMAGINED_RESIDUALS + lacking
+    weights = softmax(-outputs / 2 * (total(np.log1p(ratio)) + freedom * np.log(residual)))
+    variance = np.vecdot(weights, residual)[..., None, None] / freedom
+    return variance, prior / (1 + ratio) @ weights[..., None]
+
+
+def _unseen_tails(squares: Array, variances: Array, count: float) -> Array:
+    """Imagined examples with an average y, which stop a slope from being extrapolated.
+
+    A column's Σx² over n labels should be near n·Var x. Below n·Var x·exp(−3√(2/n)) / 2, the
+    column has large values that no label shows, and twice the shortfall is imagined there.
+    """
+    shortfall = (count * variances / 2 * np.exp(-3 * np.sqrt(2 / count)) - squares).clip(0)
+    columns = np.flatnonzero(shortfall.any(axis=tuple(range(shortfall.ndim - 1))))
+    return np.sqrt(TAILS * shortfall)[..., None, :] * (
+        columns[:, None] == np.arange(squares.shape[-1])
+    )

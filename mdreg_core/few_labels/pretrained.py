@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from mdreg_core.numerics.arrays import Array, solve_gram
+from mdreg_core.numerics.arrays import Array, diagonal, reciprocal, solve_gram
 from mdreg_core.numerics.checks import as_matrix, check_same
+
+DOUBT = 0.2  # The default error in E[Y φ] = E[φ²], as a share of the predictions' variance.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,7 @@ class FusedModels:
         return np.asarray(fused[:, 0] if scalar else fused)
 
 
-def fuse(model1: Any, model2: Any, unlabeled: tuple[Any, Any], doubt: float = 0.2) -> FusedModels:
+def fuse(model1: Any, model2: Any, unlabeled: tuple[Any, Any], doubt: float = DOUBT) -> FusedModels:
     """Fuse two fitted regressors, or two functions such as `predict_proba`.
 
     Real models meet E[Y φ] = E[φ²] only roughly. `doubt` is the error expected in that identity,
@@ -44,11 +46,19 @@ def fuse(model1: Any, model2: Any, unlabeled: tuple[Any, Any], doubt: float = 0.
         raise ValueError(f"unlabeled must hold two pairs or more, but held {len(outputs)}")
     means = outputs.mean(axis=0)
     gram = np.einsum("nio,njo->oij", outputs - means, outputs - means)
-    gram /= np.einsum("oii->o", gram)[:, None, None] / 2 + np.finfo(float).tiny
-    # Equation (8) as a noisy observation of the weights, under the prior N(½, ½²) for each.
-    surprise = np.einsum("oii->oi", gram)[..., None] - gram.sum(axis=-1, keepdims=True) / 2
-    weights = 0.5 + gram @ solve_gram(gram @ gram + (2 * doubt) ** 2 * np.eye(2), surprise)
-    return FusedModels((model1, model2), means, weights[..., 0].T)
+    return FusedModels((model1, model2), means, mixing_weights(gram, doubt).T)
+
+
+def mixing_weights(gram: Array, doubt: float) -> Array:
+    """The weights of K calibrated predictions, from their covariance.
+
+    Equation (8) is read as a noisy observation of the weights, under the prior N(1/K, ½²) for each.
+    """
+    count = gram.shape[-1]
+    gram = gram * reciprocal(diagonal(gram).mean(axis=-1))[..., None, None]
+    surprise = (diagonal(gram) - gram.mean(axis=-1))[..., None]
+    shift = gram @ solve_gram(gram @ gram + (2 * doubt) ** 2 * np.eye(count), surprise)
+    return np.asarray(1 / count + shift[..., 0])
 
 
 def _outputs(models: tuple[Any, Any], x1: Any, x2: Any) -> tuple[Array, bool]:

@@ -12,6 +12,9 @@ import numpy as np
 from mdreg_core.numerics.arrays import Array, reciprocal, seeded_rows, spectrum
 from mdreg_core.numerics.scaling import Scaler
 
+# The kinds of column. The last two are the adaptive class's: curves of one feature, and of several.
+STRAIGHT, CURVED, WAVE, KERNEL = range(4)
+
 
 class Polynomials:
     """Every product of degree 2 up to `degree`, written with Hermite polynomials."""
@@ -36,7 +39,10 @@ class Polynomials:
         return comb(features + degree, degree) - 1 - features
 
     def _products(self, z: Array) -> Array:
-        table = np.vstack([np.ones_like(z.T), z.T, z.T * z.T - 1, z.T * (z.T * z.T - 3)])
+        hermite = [np.ones_like(z.T), z.T]
+        for order in range(1, self.degree):
+            hermite.append(z.T * hermite[-1] - order * hermite[-2])
+        table = np.vstack(hermite)
         products: Array = table[self.factors[:, 0]]
         for factor in self.factors.T[1:]:
             products *= table[factor]
@@ -100,25 +106,40 @@ def _cosines(count: int) -> Array:
     return np.asarray(waves * np.minimum(1, (2 / frequency) ** 1.5))
 
 
-class Bumps:
-    """Gaussian kernels around some of the examples (a Nyström basis), for interactions."""
+class Kernels:
+    """Gaussian kernels exp(−sharpness·‖z − c‖² / 2d) in d features (a Nyström basis).
 
-    CENTRES = 200
-    MAX_WIDTH = 100  # Only the smoothest combinations of the kernels are kept.
+    Only the `most` smoothest combinations are kept. Each centre c is the mean of a few neighbouring
+    examples, so that a saved model holds no example.
+    """
 
-    def __init__(self, sample: Array) -> None:
-        self.centres = sample[seeded_rows(len(sample), self.CENTRES)]
+    NEIGHBOURS = 4
+    POOL = 1_000  # The centres come from this many examples at most.
+
+    def __init__(self, sample: Array, most: int, sharpness: float = 1.5) -> None:
+        self.rate = sharpness / sample.shape[1]
+        pool = sample[seeded_rows(len(sample), self.POOL)]
+        # Rounding breaks ties between equal distances alike, whatever the features' units.
+        distances = _half_distances(pool[seeded_rows(len(pool), 2 * most)], pool).round(5)
+        distances += 1e-9 * np.arange(len(pool))
+        count = min(self.NEIGHBOURS, len(pool))
+        self.centres = pool[distances.argpartition(count - 1)[:, :count]].mean(axis=1)
         values, vectors = spectrum(self._kernel(self.centres))
-        keep = np.flatnonzero(values > 1e-6 * values[-1])[-self.MAX_WIDTH :]
+        keep = np.flatnonzero(values > 1e-6 * values[-1])[-most:]
         self.mixing = vectors[:, keep] * np.sqrt(sample.shape[1] * reciprocal(values[keep]))
         self.width = self.mixing.shape[1]
 
     def _kernel(self, z: Array) -> Array:
-        exponent: Array = z @ self.centres.T
-        exponent -= np.einsum("ij,ij->i", z, z)[:, None] / 2
-        exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2
-        exponent *= 1.5 / z.shape[1]
+        exponent = _half_distances(z, self.centres)
+        exponent *= -self.rate
         return np.asarray(np.exp(exponent.clip(-50, 0, out=exponent), out=exponent))
 
     def __call__(self, z: Array) -> Array:
         return np.asarray(self._kernel(z) @ self.mixing)
+
+
+def _half_distances(a: Array, b: Array) -> Array:
+    """‖aᵢ − bⱼ‖² / 2, as one matrix product."""
+    halves = [np.einsum("ij,ij->i", x, x) / 2 for x in (a, b)]
+    left = np.column_stack([a, halves[0], np.ones(len(a))])
+    return np.asarray(left @ np.column_stack([-b, np.ones(len(b)), halves[1]]).T)

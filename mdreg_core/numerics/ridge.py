@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdreg_core.numerics.arrays import Array, reciprocal, spectrum
+from mdreg_core.numerics.arrays import Array, centred, reciprocal, softmax, spectrum, total
 
 PENALTIES = np.logspace(6, -4, 21)
 
@@ -22,11 +22,11 @@ class RidgeFit:
         return bool(gain.mean() > gain.std() / np.sqrt(len(gain)) + 1e-9)
 
 
-def ridge(x: Array, y: Array) -> RidgeFit:
-    """Minimise ‖y − intercept − x·slopes‖² + penalty·‖slopes‖²."""
+def ridge(x: Array, y: Array, weights: Array | None = None) -> RidgeFit:
+    """Minimise ‖y − intercept − x·slopes‖² + penalty·‖slopes‖². `weights` is a column."""
     rows, columns = x.shape[-2:]
-    x_mean, y_mean = (np.full((1, rows), 1 / rows) @ values for values in (x, y))
-    x, y = x - x_mean, y - y_mean
+    (x_mean, x), (y_mean, y) = centred(x, weights), centred(y, weights)
+    share = 1 / rows if weights is None else weights / weights.sum()
     if columns <= rows:
         values, vectors = spectrum(x.mT @ x)
         scores = x @ (vectors * np.sqrt(reciprocal(values))[..., None, :])
@@ -39,7 +39,7 @@ def ridge(x: Array, y: Array) -> RidgeFit:
         residuals = scores @ (kept * loadings[..., output, None])
         residuals -= y[..., output, None]
         errors += np.square(residuals, out=residuals)
-    errors /= np.maximum(1 - 1 / rows - scores**2 @ kept, 1e-12) ** 2
+    errors /= np.maximum(1 - share - scores**2 @ kept, 1e-12) ** 2
     # Ties, as with two examples, go to the largest penalty.
     best = (np.ones(rows) @ errors * (1 + 1e-6 * np.arange(len(PENALTIES)))).argmin(axis=-1)
     penalty = PENALTIES[best]
@@ -47,3 +47,22 @@ def ridge(x: Array, y: Array) -> RidgeFit:
     errors = np.take_along_axis(errors, best[..., None, None], axis=-1)[..., 0]
     # A single example cannot be left out, so its fit earns no trust.
     return RidgeFit(y_mean - x_mean @ slopes, slopes, penalty, errors + 1e30 * (rows == 1))
+
+
+def regress_moments(xx: Array, xy: Array, yy: Array, count: float) -> Array:
+    """Ridge slopes from covariances over `count` rows, where `yy` is the outputs' summed variance.
+
+    The slopes are averaged over `PENALTIES` by evidence, which is for one output
+    −½ log det(I + count·xx / penalty) − ½ (count − 1) log(penalised residual).
+    """
+    if not xy.size:
+        return xy
+    values, vectors = spectrum(xx)
+    loadings = vectors.mT @ xy
+    penalties = PENALTIES / count
+    inverse = 1 / (values[..., None] + penalties)
+    explained = (np.vecdot(loadings, loadings)[..., None, :] @ inverse)[..., 0, :]
+    residual = np.maximum(yy[..., None] - explained, 1e-12)
+    evidence = total(np.log(penalties * inverse)) - (count - 1) * np.log(residual)
+    weights = softmax(evidence / 2 * xy.shape[-1])
+    return np.asarray(vectors @ (inverse @ weights[..., None] * loadings))

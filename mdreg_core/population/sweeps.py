@@ -6,16 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from mdreg_core.classes import CLASSES, Basis
-from mdreg_core.fitting import KEPT_PAIRS, solver
-from mdreg_core.methods import METHODS, method_from_one_domain
-from mdreg_core.model import Model
-from mdreg_core.moments import Labeled, PairMoments, Solution, features
+from mdreg_core.classes import check_class
+from mdreg_core.moments import Span, features
+from mdreg_core.methods import METHODS, Solver, method_from_one_domain
+from mdreg_core.moments import Labeled, Moments, Solution
 from mdreg_core.numerics.arrays import Array
 from mdreg_core.numerics.checks import check_choice, check_count
 from mdreg_core.population.exact import Population
 from mdreg_core.population.worlds import MAX_DRAWS, World
-from mdreg_core.sets import Inputs, lone_domain
+from mdreg_core.sets import Examples, Inputs, lone_domain
+from mdreg_core.theorem2 import KEPT_PAIRS, average_out
 
 
 @dataclass(frozen=True)
@@ -64,35 +64,38 @@ def learning_curves(
     """Each method's MSE at each (L₁, L₂). Every repeat draws all three sets afresh."""
     for method in methods:
         check_choice("methods", method, METHODS)
-    check_choice("class1", class1, CLASSES)
-    check_choice("class2", class2, CLASSES)
+    check_class(class1, world.features, "class1")
+    check_class(class2, world.features, "class2")
     check_count("repeats", repeats, 2, 10**5)
     check_count("pairs", pairs, 1, min(10**7, MAX_DRAWS // (repeats * world.features)))
     for count in np.ravel(labels):
         check_count("Each entry of labels", count, 0, 10**7)
 
     classes = class1, class2
-    bases = _bases(world, classes)
+    span = _span(world, classes)
+    constant = tuple(k for k, name in enumerate(classes) if name == "constant")
     domain = lone_domain(inputs)
     if domain is None:
-        moments = PairMoments.of(bases, world.pair_blocks(pairs, seed, repeats=repeats))
+        moments = Moments.of(span, map(Examples, world.pair_blocks(pairs, seed, repeats=repeats)))
         # A function may read variables that have changed since, so only a named target is cached.
         score = (_fused_scorer if callable(world.target) else _cached_scorer)(world, classes)
     else:
         unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
-        moments = PairMoments.of(bases, [unlabeled])
-        score = _single_scorer(world, bases, moments, unlabeled, inputs)
+        moments = Moments.of(span, [Examples(unlabeled)])
+        score = _single_scorer(world, span, moments, unlabeled, inputs)
 
     def labeled(i: int) -> Labeled:
         drawn = world.draw(max(size[i] for size in labels), seed, i, repeats)
-        return Labeled(features(bases[i], drawn[i]), drawn[2])
+        return Labeled((i,), features(span.bases[i], drawn[i]), drawn[2])
 
     largest = labeled(0), labeled(1)
     solutions: dict[str, list[Solution]] = {method: [] for method in methods}
     fitted = np.array([any(size) for size in labels])
     for size in filter(any, labels):
-        set1, set2 = (Labeled(s.x[:, :n], s.y[:, :n]) for s, n in zip(largest, size, strict=True))
-        solve = solver(moments, (set1, set2), None, [name == "constant" for name in classes])
+        sets = [
+            Labeled(s.shown, s.x[:, :n], s.y[:, :n]) for s, n in zip(largest, size, strict=True)
+        ]
+        solve = Solver(moments, sets, constant)
         for method, found in solutions.items():
             name = (
                 method if domain is None else method_from_one_domain(method, domain, size[domain])
@@ -118,8 +121,8 @@ def dependence_curves(
 ) -> dict[str, Curve]:
     """Each method's MSE at each dependence, on the same draws. Options are `learning_curves`'."""
     points = [
-        learning_curves(replace(world, dependence=r), [labels], methods, **options)  # type: ignore[arg-type]
-        for r in dependences
+        learning_curves(replace(world, dependence=r), [labels], methods, **options)  # type:
+        ignore[arg-type] for r in dependences
     ]
     return {method: Curve(np.vstack([p[method].samples for p in points])) for method in methods}
 
@@ -127,15 +130,15 @@ def dependence_curves(
 Scorer = Callable[[str, Solution], Array]
 
 
-def _bases(world: World, classes: tuple[str, str]) -> list[Basis]:
-    return [world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)]
+def _span(world: World, classes: tuple[str, str]) -> Span:
+    return Span([world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)])
 
 
 def _fused_scorer(world: World, classes: tuple[str, str]) -> Scorer:
     """The MSE is a quadratic form in the coefficients of (1, a, b)."""
     world = replace(world)  # The cache keeps its key, which should not keep a grid.
     grid, truth = world.grid, Population(world).on_nodes(world.regression)
-    bases = _bases(world, classes)
+    bases = _span(world, classes).bases
     a, b = (basis(x.reshape(len(x), -1)) for basis, x in zip(bases, grid.values, strict=True))
     a = np.column_stack([np.ones(len(a)), a])
     gram_a, gram_b = (f.T @ (grid.mass(i)[:, None] * f) for i, f in enumerate((a, b)))
@@ -157,8 +160,8 @@ _cached_scorer = lru_cache(maxsize=16)(_fused_scorer)
 
 def _single_scorer(
     world: World,
-    bases: Sequence[Basis],
-    moments: PairMoments,
+    span: Span,
+    moments: Moments,
     unlabeled: tuple[Array, Array],
     inputs: Inputs,
 ) -> Scorer:
@@ -170,17 +173,9 @@ def _single_scorer(
 
     def score_one(method: str, solution: Solution, i: int) -> Array:
         fit = Solution(solution.intercept[i], solution.slopes[i])
-        model = Model(
-            method=method,
-            class1=bases[0].name,
-            class2=bases[1].name,
-            bases=(bases[0], bases[1]),
-            moments=replace(moments, mean=moments.mean[i], covariance=moments.covariance[i]),
-            fused=fit,
-            alone=(fit, fit),
-            sample=(unlabeled[0][i, :KEPT_PAIRS], unlabeled[1][i, :KEPT_PAIRS]),
-            scalar_target=False,
-        )
-        return floor + mass @ (model.predict(**{inputs: values}) - oracle) ** 2
+        own = replace(moments, mean=moments.mean[i], covariance=moments.covariance[i])
+        pairs = [x[i, :KEPT_PAIRS] for x in unlabeled]
+        xi = average_out(span, own, fit, (domain,), pairs, METHODS[method].imputes)
+        return floor + mass @ (xi([values.reshape(len(values), -1)] * 2) - oracle) ** 2
 
     return lambda method, s: np.array([score_one(method, s, i) for i in range(len(s.slopes))])

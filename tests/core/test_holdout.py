@@ -18,7 +18,7 @@ WORLD = World(target="interacting")
     ],
 )
 def test_two_standard_errors_cover_the_truth(world, sizes, inputs):
-    model = fit(world.sample(100, 100, 1000))
+    model = fit(world.sample(100, 100, 1000), classes=["linear"] * 2)
     truth = Population(world).mse(model.predict, inputs)
     estimates = [model.estimate_mse(world.sample(*sizes, seed), inputs) for seed in range(1, 401)]
     scores = np.array([(estimate.value - truth) / estimate.stderr for estimate in estimates])

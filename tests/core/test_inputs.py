@@ -15,6 +15,7 @@ from mdreg_core import CLASSES, METHODS, TrainingSets, World, fit
 WORLD = World(features=2)
 X1, X2, Y = (values[0] for values in WORLD.draw(400))
 Y = Y[:, 0]
+LINEAR = {"class1": "linear", "class2": "linear"}
 
 
 def sets_of(x1=X1, x2=X2, y=Y, labels=60):
@@ -38,14 +39,16 @@ def test_units_and_offsets_do_not_matter(name, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_constant_and_duplicate_columns_change_little(method):
     padded = np.column_stack([X1, np.full(400, 0.1), 3 * X1[:, 0]])
-    change = all_predictions(padded, method=method) - all_predictions(method=method)
+    change = all_predictions(padded, method=method, **LINEAR) - all_predictions(
+        method=method, **LINEAR
+    )
     assert np.sqrt(np.mean(change**2)) < (1e-2 if "plug-in" in method else 0.1)
 
 
 @pytest.mark.parametrize("method", ["minimax", "plug-in", "plug-in-ls"])
 def test_two_identical_domains_count_once(method):
     y = X1 @ [1.0, -1.0]
-    assert np.mean((all_predictions(X1, X1, y, labels=100, method=method) - y) ** 2) < 0.1
+    assert np.mean((all_predictions(X1, X1, y, labels=100, method=method, **LINEAR) - y) ** 2) < 0.1
 
 
 @pytest.mark.parametrize("name", [*CLASSES, "auto"])

@@ -81,7 +81,7 @@ def test_unseen_extremes_are_not_extrapolated():
 def test_conditional_mean_loses_nothing_where_the_truth_is_linear():
     world = World(features=3)
     sets = world.sample(0, 200, 30_000)
-    model, (u1, u2) = fit(sets), sets.unlabeled
+    model, (u1, u2) = fit(sets, classes=["linear"] * 2), sets.unlabeled
     expected = LinearRegression().fit(u1, model.predict(u1, u2)).predict(u1)
     assert model.predict(x1=u1) == pytest.approx(expected, abs=5e-3)
 
