@@ -7,9 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from mdreg_core.classes import check_class
-from mdreg_core.moments import Span, features
 from mdreg_core.methods import METHODS, Solver, method_from_one_domain
-from mdreg_core.moments import Labeled, Moments, Solution
+from mdreg_core.moments import Labeled, Moments, Solution, Span, features
 from mdreg_core.numerics.arrays import Array
 from mdreg_core.numerics.checks import check_choice, check_count
 from mdreg_core.population.exact import Population
@@ -121,8 +120,8 @@ def dependence_curves(
 ) -> dict[str, Curve]:
     """Each method's MSE at each dependence, on the same draws. Options are `learning_curves`'."""
     points = [
-        learning_curves(replace(world, dependence=r), [labels], methods, **options)  # type:
-        ignore[arg-type] for r in dependences
+        learning_curves(replace(world, dependence=r), [labels], methods, **options)  # type: ignore[arg-type]
+        for r in dependences
     ]
     return {method: Curve(np.vstack([p[method].samples for p in points])) for method in methods}
 
