@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from mdreg_core.classes import ClassSpec
+from mdreg_core.classes import ClassSpec, check_class
 from mdreg_core.fitting import fit
 from mdreg_core.methods import METHODS
 from mdreg_core.numerics.checks import check_choice, check_count
-from mdreg_core.population import sweeps
 from mdreg_core.population.own_methods import Methods, Sampler, by_name, draws, train
-from mdreg_core.population.sweeps import Curve
+from mdreg_core.population.sweeps import Curve, batch_curves
 from mdreg_core.population.worlds import MAX_DRAWS, World
 from mdreg_core.sets import Inputs
 
@@ -42,6 +41,8 @@ def learning_curves(
     ours = {key: method for key, method in named.items() if isinstance(method, str)}
     for method in ours.values():
         check_choice("methods", method, METHODS)
+    for argument, spec in (("class1", class1), ("class2", class2)):
+        check_class(spec, world.features if isinstance(world, World) else 1, argument)
     check_count("repeats", repeats, 2, MAX_REPEATS)
     held_at_once = repeats * world.features if isinstance(world, World) else 1
     check_count("pairs", pairs, 1, min(MAX_EXAMPLES, MAX_DRAWS // held_at_once))
@@ -52,15 +53,15 @@ def learning_curves(
 
     curves = {key: Curve(np.full((len(labels), repeats), np.nan)) for key in named}
     if isinstance(world, World) and ours:
-        batch = sweeps.learning_curves(
-            world, labels, list(set(ours.values())), class1=class1, class2=class2, pairs=pairs,  # type: ignore[arg-type]
-            inputs=inputs, repeats=repeats, seed=seed,
-        )  # fmt: skip
+        names = set(ours.values())
+        batch = batch_curves(world, labels, names, (class1, class2), pairs, inputs, repeats, seed)
         curves |= {key: batch[method] for key, method in ours.items()}
         singly = {key: method for key, method in named.items() if key not in ours}
     else:
-        classes = {"class1": class1, "class2": class2}
-        singly = named | {key: partial(fit, method=name, **classes) for key, name in ours.items()}  # type: ignore[arg-type]
+        singly = named | {
+            key: partial(fit, method=name, class1=class1, class2=class2)
+            for key, name in ours.items()
+        }
     for place, sets, mse in draws(world, labels, pairs, inputs, repeats, seed) if singly else ():
         for key, method in singly.items():
             try:

@@ -1,20 +1,22 @@
 """Monte Carlo curves: many fits in one batch, each scored by its exact population MSE."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from mdreg_core.classes import check_class
+from mdreg_core.classes import ClassSpec
 from mdreg_core.methods import METHODS, Solver, method_from_one_domain
 from mdreg_core.moments import Labeled, Moments, Solution, Span, features
 from mdreg_core.numerics.arrays import Array
-from mdreg_core.numerics.checks import check_choice, check_count
 from mdreg_core.population.exact import Population
-from mdreg_core.population.worlds import MAX_DRAWS, World
+from mdreg_core.population.worlds import World
 from mdreg_core.sets import Examples, Inputs, lone_domain
 from mdreg_core.theorem2 import KEPT_PAIRS, average_out
+
+type Classes = tuple[ClassSpec, ClassSpec]
+type Scorer = Callable[[str, Solution], Array]
 
 
 @dataclass(frozen=True)
@@ -48,36 +50,25 @@ class Curve:
         return Curve(np.hstack([self.samples, other.samples]))
 
 
-def learning_curves(
+def batch_curves(
     world: World,
     labels: Sequence[tuple[int, int]],
-    methods: Sequence[str] = ("minimax", "average"),
-    *,
-    class1: str = "linear",
-    class2: str = "linear",
-    pairs: int = 2_000,
-    inputs: Inputs = "both",
-    repeats: int = 100,
-    seed: int = 0,
+    methods: Collection[str],
+    classes: Classes,
+    pairs: int,
+    inputs: Inputs,
+    repeats: int,
+    seed: int,
 ) -> dict[str, Curve]:
-    """Each method's MSE at each (L₁, L₂). Every repeat draws all three sets afresh."""
-    for method in methods:
-        check_choice("methods", method, METHODS)
-    check_class(class1, world.features, "class1")
-    check_class(class2, world.features, "class2")
-    check_count("repeats", repeats, 2, 10**5)
-    check_count("pairs", pairs, 1, min(10**7, MAX_DRAWS // (repeats * world.features)))
-    for count in np.ravel(labels):
-        check_count("Each entry of labels", count, 0, 10**7)
-
-    classes = class1, class2
+    """`learning_curves` for names in `METHODS`, in the world's own bases."""
     span = _span(world, classes)
     constant = tuple(k for k, name in enumerate(classes) if name == "constant")
     domain = lone_domain(inputs)
     if domain is None:
         moments = Moments.of(span, map(Examples, world.pair_blocks(pairs, seed, repeats=repeats)))
-        # A function may read variables that have changed since, so only a named target is cached.
-        score = (_fused_scorer if callable(world.target) else _cached_scorer)(world, classes)
+        # A function may read variables that have changed since, so only names are cached.
+        named = all(isinstance(part, str) for part in (world.target, *classes))
+        score = (_cached_scorer if named else _fused_scorer)(world, classes)
     else:
         unlabeled = world.draw_pairs(pairs, seed, repeats=repeats)
         moments = Moments.of(span, [Examples(unlabeled)])
@@ -111,29 +102,11 @@ def learning_curves(
     return curves
 
 
-def dependence_curves(
-    world: World,
-    dependences: Sequence[float],
-    labels: tuple[int, int],
-    methods: Sequence[str] = ("minimax", "average"),
-    **options: object,
-) -> dict[str, Curve]:
-    """Each method's MSE at each dependence, on the same draws. Options are `learning_curves`'."""
-    points = [
-        learning_curves(replace(world, dependence=r), [labels], methods, **options)  # type: ignore[arg-type]
-        for r in dependences
-    ]
-    return {method: Curve(np.vstack([p[method].samples for p in points])) for method in methods}
-
-
-Scorer = Callable[[str, Solution], Array]
-
-
-def _span(world: World, classes: tuple[str, str]) -> Span:
+def _span(world: World, classes: Classes) -> Span:
     return Span([world.basis("linear" if c == "constant" else c, i) for i, c in enumerate(classes)])
 
 
-def _fused_scorer(world: World, classes: tuple[str, str]) -> Scorer:
+def _fused_scorer(world: World, classes: Classes) -> Scorer:
     """The MSE is a quadratic form in the coefficients of (1, a, b)."""
     world = replace(world)  # The cache keeps its key, which should not keep a grid.
     grid, truth = world.grid, Population(world).on_nodes(world.regression)
