@@ -33,14 +33,12 @@ def build_site(folder: Path, notebooks: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch)
         _say("1/4 Packing Python for the browser")
-        python = runtime.add_python(site)
-        obstacles = dict(
-            zip(entries, runtime.rehearse(site, python, scripts.values()), strict=True)
-        )
+        python = runtime.add_python(site, scripts.values())
+        obstacles = dict(zip(entries, python.obstacles, strict=True))
 
         _say("2/4 Running the notebooks")
         assets = _add_page_assets(site)
-        plans = {entry: python | {"cells": scripts[entry]} for entry in entries}
+        plans = {entry: python.plan | {"cells": scripts[entry]} for entry in entries}
         _write_lessons(site, notebooks, assets, plans, obstacles)
         homework = lite.address(HOMEWORK_FILE) if (notebooks / HOMEWORK_FILE).is_file() else None
         _write(site / "index.html", pages.landing(entries, assets, homework))

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -111,3 +112,11 @@ def wheels() -> dict[str, Path]:
         "wheels", [pins.read_bytes()], "Downloading numpy and others with pip", download
     )
     return {wheel.name.partition("-")[0].lower(): wheel for wheel in sorted(folder.glob("*.whl"))}
+
+
+def node(step: str, argument: object) -> Any:
+    """Run a step of `node/tool.mjs`."""
+    command = (node_program("node"), HERE / "node" / "tool.mjs", node_modules(), step)
+    return json.loads(
+        run(f"{step} with Node.js", *command, stdin=json.dumps(argument, default=str))
+    )

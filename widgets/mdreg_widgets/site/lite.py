@@ -72,8 +72,7 @@ def _write_pyodide(folder: Path, wheels: Collection[Path]) -> None:
     packages = {entry["name"]: entry for entry in map(_lock_entry, sorted(folder.glob("*.whl")))}
     for entry in packages.values():
         entry["depends"] = [name for name in entry["depends"] if name in packages]
-    info = json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"]
-    lock = json.dumps({"info": info, "packages": packages})
+    lock = json.dumps(runtime.lock_file(packages))
     (folder / "pyodide-lock.json").write_text(lock, encoding="utf-8")
 
 
@@ -90,7 +89,8 @@ def _write_course_wheel(folder: Path) -> None:
     files |= {
         f"mdreg_lab-{release}.dist-info/{name}": text.encode() for name, text in about.items()
     }
-    runtime.write_zip(folder / f"mdreg_lab-{release}-py3-none-any.whl", files)
+    wheel = folder / f"mdreg_lab-{release}-py3-none-any.whl"
+    wheel.write_bytes(runtime.zipped(files, zipfile.ZIP_DEFLATED))
 
 
 def _lock_entry(wheel: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from bs4.element import PreformattedString
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-from mdreg_widgets.site import downloads, runtime
+from mdreg_widgets.site import downloads
 
 _DELIMITERS = re.compile(r"^\s*(?:\$\$|\\[(\[])|(?:\$\$|\\[)\]])\s*$")
 
@@ -40,7 +40,7 @@ def typeset(pages: Sequence[tuple[str, BeautifulSoup]]) -> None:
         (_DELIMITERS.sub("", tag.get_text()), not tag.get_text().startswith(r"\("))
         for _, tag in found
     ]
-    for (name, tag), result in zip(found, runtime.node("typeset", formulas), strict=True):
+    for (name, tag), result in zip(found, downloads.node("typeset", formulas), strict=True):
         if "error" in result:
             raise ValueError(f"{name} has a formula that cannot be typeset. {result['error']}")
         tag.clear()

@@ -41,7 +41,7 @@ function supplyWasm(bytes) {
     WebAssembly.instantiate(await source, imports).catch(fail);
 }
 
-async function start({ base, loader, files, data, cells }) {
+async function start({ base, loader, lock, installer, files, data, cells }) {
   const download = downloader(files, base);
   const [{ loadPyodide }, { default: createPyodideModule }, wasm, stdlib] = await Promise.all([
     import(new URL("pyodide.mjs", new URL(loader, base))),
@@ -54,13 +54,13 @@ async function start({ base, loader, files, data, cells }) {
     loadPyodide({
       indexURL: new URL(loader, base).href,
       stdLibURL: URL.createObjectURL(new Blob([stdlib])),
-      lockFileContents: { info: {}, packages: {} },
+      lockFileContents: lock,
       createPyodideModule,
     }),
     ...["numpy", "course"].map((name) => download(name).then(bytesOf)),
   ]);
   const read = (path) => readNow(new URL(path, base), python);
-  const session = openSession(python, packages, data, read).Session(JSON.stringify(cells));
+  const session = openSession(python, installer, packages, data, read).Session(JSON.stringify(cells));
   postMessage({ ready: true });
   return session;
 }

@@ -8,6 +8,7 @@ import { openSession } from "../browser/session.mjs";
 const [modules, step] = process.argv.slice(2);
 const require = createRequire(`${modules}/`);
 const bytes = (path) => new Uint8Array(readFileSync(path));
+const text = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 const startPython = (options) => require("pyodide").loadPyodide({ stdout() {}, ...options });
 
 const STEPS = {
@@ -20,20 +21,20 @@ const STEPS = {
       }
     }),
 
-  async pack(jobs) {
-    const python = await startPython();
-    python.runPython(readFileSync(new URL("pack.py", import.meta.url), "utf8"));
-    const pack = python.runPython("lambda archive, kind: pack(archive.to_bytes(), kind)");
-    for (const { source, target, kind } of jobs) writeFileSync(target, pack(bytes(source), kind).toJs());
+  async compile({ path, optimize }) {
+    // Columns in tracebacks would only make the download bigger.
+    const python = await startPython({ env: { PYTHONNODEBUGRANGES: "1" } });
+    python.runPython(text("compile.py"));
+    const compile = python.runPython("lambda zip, level: compile_zip(zip.to_bytes(), level)");
+    writeFileSync(path, compile(bytes(path), optimize).toJs());
     return null;
   },
 
-  // For each page, why it cannot run in a browser, or "" if it can.
-  async rehearse({ site, stdlib, files, data, scripts }) {
-    const read = (source) => bytes(`${site}/${source}`);
+  async rehearse({ stdlib, packages, scripts }) {
     const python = await startPython({ stdLibURL: stdlib });
-    const session = openSession(python, [read(files.numpy.source), read(files.course.source)], data, read);
-    return scripts.map((cells) => session.rehearse(JSON.stringify(cells)));
+    const session = openSession(python, text("../browser/install.py"), [bytes(packages)], []);
+    const obstacles = scripts.map((cells) => session.rehearse(JSON.stringify(cells)));
+    return { obstacles, modules: python.runPython("list(sys.modules)").toJs() };
   },
 };
 
