@@ -8,8 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote
 
-import nbformat
-
 from mdreg_widgets import course
 from mdreg_widgets.figures.to_plotly import Json
 from mdreg_widgets.kit import assets as kit
@@ -39,14 +37,15 @@ def build_site(folder: Path, notebooks: Path) -> None:
         _say("2/4 Running the notebooks")
         assets = _add_page_assets(site)
         plans = {entry: python.plan | {"cells": scripts[entry]} for entry in entries}
-        _write_lessons(site, notebooks, assets, plans, obstacles)
+        pictures = _write_lessons(site, notebooks, assets, plans, obstacles)
         homework = lite.address(HOMEWORK_FILE) if (notebooks / HOMEWORK_FILE).is_file() else None
         _write(site / "index.html", pages.landing(entries, assets, homework))
         _write_service_worker(site)
 
         _say("3/4 Building JupyterLite")
         editable = [entry.file for entry in entries if not obstacles[entry]]
-        lite.build_lite(site, _lite_contents(notebooks, [*editable, HOMEWORK_FILE]))
+        names = [*editable, HOMEWORK_FILE, course.CONTENTS.name, *pictures]
+        lite.build_lite(site, _lite_contents(notebooks, names))
         # GitHub Pages would otherwise drop the files whose names start with "_".
         (site / ".nojekyll").touch()
 
@@ -94,7 +93,9 @@ def _write_lessons(
     assets: Mapping[str, str],
     plans: Mapping[course.Entry, Json],
     obstacles: Mapping[course.Entry, str],
-) -> None:
+) -> set[str]:
+    """Returns the pictures that they show."""
+
     def run(entry: course.Entry) -> running.Ran:
         return running.run(notebooks / entry.file, record=bool(obstacles[entry]))
 
@@ -107,12 +108,15 @@ def _write_lessons(
                 recording = {"recording.json": json.dumps(ran.recording).encode()}
                 plan = {"recording": add_assets(site, "recording", recording)["recording.json"]}
             _say(f"    {entry.name}{note}")
-            soups[entry] = pages.lesson(entry, ran, notebooks, assets, plan, obstacle)
+            soups[entry] = pages.lesson(entry, ran, assets, plan, obstacle)
     mathematics.typeset([(entry.file, soup) for entry, soup in soups.items()])
     addresses = {entry.file: quote(f"{entry.name}.html") for entry in plans}
+    pictures = set()
     for entry, soup in soups.items():
+        pictures |= pages.publish_pictures(soup, notebooks, site)
         pages.relink(soup, {HOMEWORK_FILE: lite.address(HOMEWORK_FILE)} | addresses)
         _write(site / f"{entry.name}.html", str(soup))
+    return pictures
 
 
 def _write_service_worker(site: Path) -> None:
@@ -128,11 +132,10 @@ def _write_service_worker(site: Path) -> None:
 
 def _lite_contents(notebooks: Path, names: Sequence[str]) -> dict[str, bytes]:
     """Only these files are published: the folder may also hold solutions and private data."""
-    contents = {
-        name: nbformat.writes(running.read(notebooks / name)).encode()  # type: ignore[no-untyped-call]
-        for name in names
-        if (notebooks / name).is_file()
-    }
-    if (listing := notebooks / course.CONTENTS.name).is_file():
-        contents[listing.name] = listing.read_bytes()
-    return contents
+
+    def content(path: Path) -> bytes:
+        if path.suffix != ".ipynb":
+            return path.read_bytes()
+        return json.dumps(running.read(path), indent=1, ensure_ascii=False).encode()
+
+    return {name: content(notebooks / name) for name in names if (notebooks / name).is_file()}

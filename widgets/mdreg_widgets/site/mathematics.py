@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 
 from bs4 import BeautifulSoup
 from bs4.element import PreformattedString
@@ -27,9 +26,8 @@ class _Renderer(IPythonRenderer):
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
 
-def markdown(source: str, folder: Path, attachments: dict[str, dict[str, str]] | None) -> str:
-    """Pictures beside the notebook, or attached to the cell, go into the page."""
-    renderer = _Renderer(escape=False, embed_images=True, path=str(folder), attachments=attachments)
+def markdown(source: str, attachments: dict[str, dict[str, str]] | None = None) -> str:
+    renderer = _Renderer(escape=False, attachments=attachments)
     return MarkdownWithMath(renderer=renderer).render(source)
 
 

@@ -1,6 +1,8 @@
 """A notebook that has run, as one HTML file."""
 
 import json
+import mimetypes
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
@@ -9,7 +11,6 @@ from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader
-from nbformat import NotebookNode
 
 from mdreg_widgets import theme
 from mdreg_widgets.course import Entry
@@ -18,11 +19,15 @@ from mdreg_widgets.kit.export import NEEDS_MATPLOTLIB
 from mdreg_widgets.server.highlighting import highlight
 from mdreg_widgets.site import lite
 from mdreg_widgets.site.downloads import HERE
+from mdreg_widgets.site.folder import add_assets
 from mdreg_widgets.site.mathematics import Verbatim, markdown
 from mdreg_widgets.site.running import Ran
 
 SERVER = HERE.parent / "server"
-_NEEDS_PYTHON = ".mdreg-control :is(input, select, button), [data-action=set], [data-action=show]"
+_NEEDS_PYTHON = (
+    ":is(.mdreg-control, .mdreg-form) :is(input, select, textarea, button), "
+    "[data-action=set], [data-action=show]"
+)
 
 
 @cache
@@ -41,12 +46,9 @@ def landing(course: Sequence[Entry], assets: Mapping[str, str], homework: str | 
 
 
 def lesson(
-    entry: Entry, ran: Ran, folder: Path, assets: Mapping[str, str], python: Json, obstacle: str
+    entry: Entry, ran: Ran, assets: Mapping[str, str], python: Json, obstacle: str
 ) -> BeautifulSoup:
     """``python`` tells browser/site.js how to answer. With an ``obstacle``, controls are fixed."""
-
-    def prose(cell: NotebookNode) -> str:
-        return markdown(cell.source, folder, cell.get("attachments"))
 
     html = (
         _templates()
@@ -57,8 +59,7 @@ def lesson(
             assets=assets,
             plan=python | {"pages": [page["description"] for page in ran.pages]},
             editor=None if obstacle else lite.address(quote(entry.file)),
-            prose=prose,
-            markdown=lambda source: markdown(source, folder, None),
+            markdown=markdown,
             highlight=highlight,
         )
     )
@@ -101,9 +102,26 @@ def _fix_controls(soup: BeautifulSoup, entry: Entry) -> None:
     for controls in soup.select(".mdreg-figure > .mdreg-main:has(.mdreg-control), .mdreg-side"):
         controls.insert(0, Verbatim(notes.fixed_controls()))  # type: ignore[attr-defined]
     for form in soup.select(".mdreg-form"):
-        form.replace_with(Verbatim(notes.absent_form()))  # type: ignore[attr-defined]
+        form.insert_before(Verbatim(notes.fixed_form()))  # type: ignore[attr-defined]
     for header in soup.select(".mdreg-header"):
         header.insert_after(Verbatim(notes.how_to_run()))  # type: ignore[attr-defined]
+
+
+def publish_pictures(soup: BeautifulSoup, notebooks: Path, site: Path) -> set[str]:
+    """Copy the pictures that a page shows from the course's folder. Returns their names there."""
+    names = set()
+    for picture in soup.select("img[src]"):
+        url = urlsplit(str(picture["src"]))
+        path = Path(os.path.normpath(notebooks.resolve() / unquote(url.path)))
+        if url.scheme or url.netloc:
+            continue
+        is_picture = (mimetypes.guess_file_type(path)[0] or "").startswith("image/")
+        if not (is_picture and path.is_file() and path.is_relative_to(notebooks.resolve())):
+            raise ValueError(f"A page shows {url.path}, which is not a picture in {notebooks}.")
+        address = add_assets(site, "picture", {path.name: path.read_bytes()})[path.name]
+        picture["src"] = quote(address)
+        names.add(path.relative_to(notebooks.resolve()).as_posix())
+    return names
 
 
 def relink(soup: BeautifulSoup, addresses: Mapping[str, str]) -> None:

@@ -23,9 +23,14 @@ function giveUp(cause) {
   const dead = [".mdreg-control :is(input, select, button)", ...actions.map((name) => `[data-action=${name}]`)];
   for (const control of document.querySelectorAll(dead.join())) control.disabled = true;
   for (const box of document.querySelectorAll(".mdreg-figure > .mdreg-main, .mdreg-side")) {
-    const reason = "Python is not running, so this figure cannot change.";
+    const reason = "Python is not running, so this figure cannot change. If it is pale, it shows earlier settings.";
     box.insertAdjacentHTML("afterbegin", `<p class="mdreg-reason">${reason}</p>`);
   }
+  stopDrags();
+}
+
+function stopDrags() {
+  for (const grips of document.querySelectorAll(".mdreg-grips")) grips.inert = true;
 }
 
 // Only once Python has come, so that the other lessons do not compete with this one.
@@ -104,6 +109,7 @@ try {
     await new Page(description, transport, { standalone: true }).start();
   }
   repeatEarlySteps();
+  if (!plan.worker || document.body.dataset.python === "failed") stopDrags();
 } catch ({ message }) {
   giveUp(message);
 }
