@@ -348,6 +348,7 @@ def test_a_cell_may_be_very_long(read, cell):
 
 
 def test_a_table_of_sentences_is_a_table(read):
+    assert read("remark,x\n" + f"{'so ' * 300},1.5\n" * 9).shape == (9, 2)
     assert read("remark, x\n" + "it was a fine day, 1.5\n" * 9).shape == (9, 2)
     assert read("who,remark\n" + 'Ada,"it was a fine day, all in all"\n' * 9).shape == (9, 2)
 

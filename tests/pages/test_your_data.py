@@ -10,6 +10,7 @@ import pytest
 
 from mdreg_core import TrainingSets, fit
 from pages.browser import PHONE, run_in_jupyterlab
+from pages.notebook import printed, students_chart, suggested_edits
 from pages.your_data_forms import NAME, choose, download_predictions, finish, upload
 
 WINE = Path(__file__).resolve().parents[3] / "shared" / "data" / "files" / "winequality-red.csv"
@@ -108,7 +109,8 @@ def test_files_are_added_questioned_removed_and_guarded_against_a_reload(reader)
     assert reader.tab.locator(".mdreg-question").count() == 2
     assert reader.serious_axe_findings() == []
     reader.tab.get_by_role("button", name="Read “suger” as “sugar”").click()
-    finish(reader).tab.get_by_role("group", name="cars.csv").get_by_text("Remove").click()
+    cars = finish(reader).tab.get_by_role("group", name="cars.csv")
+    cars.get_by_role("button", name="Remove").click()
     finish(reader)
     assert "125 rows × 5 columns, with the target “gain”" in loaded.inner_text()
     assert reader.tab.get_by_label("age: Shared").is_checked()
@@ -135,3 +137,23 @@ def test_a_stock_jupyterlab_takes_a_file_larger_than_its_messages(chromium, tmp_
         upload(reader.settle(), path)
         assert "2,900 unlabeled pairs for predicting “$y$”" in reader.summary("sets")
         pd.testing.assert_series_equal(download_predictions(reader)["a"], table["a"])
+
+
+def test_the_built_estimate_is_close_to_the_error_on_the_erased_cells():
+    shown = printed(NAME)
+    (estimate,), (truth,) = shown["estimate from the gaps"], shown["with the erased cells"]
+    assert abs(estimate - truth) <= 2 * shown["standard error"][0]
+    assert "agrees with mdreg_core: True" in shown
+
+
+def test_the_suggested_edits_do_what_their_answers_say():
+    weights = np.linspace(0, 1, 101)
+    true, mine = (curve(weights) for curve in students_chart(NAME).values())
+    np.testing.assert_allclose(mine, true, atol=0.15)
+    assert (weights[true.argmin()], true.min()) == pytest.approx((0.46, 0.45), abs=0.005)
+    unpaired, lowered = (
+        students_chart(NAME, line)["you"](weights) for line, _ in suggested_edits(NAME)
+    )
+    assert (weights[unpaired.argmin()], unpaired.min()) == pytest.approx((0.6, 0.3), abs=0.05)
+    assert true[60] == pytest.approx(0.50, abs=0.005)
+    np.testing.assert_allclose(mine - lowered, 1, atol=0.05)

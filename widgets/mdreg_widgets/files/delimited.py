@@ -26,8 +26,9 @@ _OTHER_FORMATS = {
     "asks you to sign in. Download the table again",
     r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': "JSON. Save the table",
 }
-# No separator that is tight between two cells, no cell that is a number, and three words in a row.
-_SENTENCE = re.compile(r"(?!.*([,;|]\S|\S\t|(^|[,;|] )-?[\d.]+ ?([,;|]|$))).*([^\W\d]+,? ){2}\w")
+# A line of running text has words in a row, but no tight separator and no cell that is a number.
+_WORDS = re.compile(r"([^\W\d]+,? ){2}\w")
+_CELLS = re.compile(r"[,;|]\S|\S\t|(^|[,;|] )-?[\d.]+ ?([,;|]|$)")
 csv.field_size_limit(2**31 - 1)
 
 
@@ -176,7 +177,8 @@ def _separator_of(text: str) -> str:
             raise TableError(f"This is {what} as CSV or xlsx.")
     text = re.sub(r'"[^"]*"', lambda cell: cell[0] if len(cell[0]) < 20 else '"x"', text)
     lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
-    if 2 * sum(bool(_SENTENCE.match(line[:200])) for line in lines) > len(lines):
+    prose = [line for line in lines if not _CELLS.search(line) and _WORDS.search(line[:200])]
+    if 2 * len(prose) > len(lines):
         raise TableError("This is running text: its lines are not cut into cells.", "separator")
     sample = "\n".join(lines[:80][-30:-1] or lines)[:50_000]  # the least likely to be titles
     if len(present := [separator for separator in SEPARATORS if separator in sample]) == 1:
