@@ -14,6 +14,7 @@ from pages.browser import Reader
 from server.running import installed
 
 SUB_PATH = "/teaching/autumn"
+WORKED_EXAMPLES = ("09_your_data",)  # Python in the browser has no pandas
 _COMPRESSED = {".html", ".css", ".js", ".mjs", ".json", ".wasm", ".svg", ".ipynb"}
 _CHUNK = 16_384
 
