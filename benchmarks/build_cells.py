@@ -19,8 +19,8 @@ import psutil
 REPEATS = 3
 
 
-def serve(notebook: Path, skipped: set[str]) -> tuple[float, float]:
-    """Seconds until the last cell has run, and megabytes once the figures are finished."""
+def serve(notebook: Path, skipped: set[str]) -> tuple[float, int, int]:
+    """Seconds until the last cell has run, then resident and private memory (on Linux)."""
     namespace = {}
     with contextlib.redirect_stdout(io.StringIO()):
         for cell in json.loads(notebook.read_bytes())["cells"]:
@@ -29,12 +29,13 @@ def serve(notebook: Path, skipped: set[str]) -> tuple[float, float]:
     seconds, page = time.process_time(), namespace["page"]
     for panel in page.lesson.panels:
         page.scene(panel)
-    return seconds, psutil.Process().memory_info().rss / 2**20
+    memory = psutil.Process().memory_info()
+    return seconds, memory.rss, memory.rss - memory.shared  # Kernels share their libraries' code.
 
 
 def main() -> None:
     lessons = sorted((Path(__file__).parents[1] / "notebooks").glob("0[1-8]_*.ipynb"))
-    print("| Lesson | Time, with over without | Memory, with over without |\n|---|--:|--:|")
+    print("| With over without | Time | Resident memory | Private memory |\n|---|--:|--:|--:|")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
         for notebook in map(Path, sys.argv[1:] or lessons):
             ratios = []
@@ -42,8 +43,8 @@ def main() -> None:
                 full = fresh.submit(serve, notebook, {"notebook-only"}).result()
                 bare = fresh.submit(serve, notebook, {"notebook-only", "build"}).result()
                 ratios.append([a / b for a, b in zip(full, bare, strict=True)])
-            seconds, memory = map(median, zip(*ratios, strict=True))
-            print(f"| {notebook.stem} | {seconds:.2f} | {memory:.2f} |")
+            medians = (f"{median(column):.2f}" for column in zip(*ratios, strict=True))
+            print(f"| {notebook.stem} | {' | '.join(medians)} |")
 
 
 if __name__ == "__main__":

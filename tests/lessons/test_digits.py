@@ -70,7 +70,9 @@ def test_a_curved_pupil_beats_a_straight_one(page):
     split = split_rows(digit, HANDWRITING_SHARES).first(50, 0)
     labeled, pairs = split.labeled1, split.unlabeled
     teacher = fit(
-        TrainingSets((x1[labeled], np.eye(10)[digit[labeled]]), None, (x1[pairs], x2[pairs]))
+        TrainingSets((x1[labeled], np.eye(10)[digit[labeled]]), None, (x1[pairs], x2[pairs])),
+        class1="linear",
+        class2="linear",
     )
     columns = np.c_[x2, np.ones(len(x2))]
     weights = np.linalg.lstsq(columns[pairs], teacher.predict(x1=x1[pairs]))[0]
@@ -127,9 +129,9 @@ def test_the_sum_ties_with_the_average_and_plug_in_is_hopeless(page):
 @pytest.mark.parametrize(
     ("task", "low", "high"),
     [
-        ("Unequal label counts", 0.05, 1),
-        ("Plenty of labels", -0.02, 0.02),
-        ("Fuse with 30 pairs", -1, -0.02),
+        ("Unequal label counts", 0.1, 1),
+        ("Plenty of labels", -0.01, 0.01),
+        ("Fuse with 30 pairs", -0.01, 0.01),
     ],
 )
 def test_the_lead_of_minimax_over_the_average(page, task, low, high):
@@ -137,15 +139,16 @@ def test_the_lead_of_minimax_over_the_average(page, task, low, high):
     assert low < scores["minimax"].mean() - scores["average"].mean() < high
 
 
-def test_the_page_opens_with_the_average_slightly_ahead_and_a_pupil_above_its_teacher(page):
+def test_the_page_opens_with_the_average_level_and_a_pupil_above_its_teacher(page):
     scores, table = numbers(page, "fusion"), numbers(page, "table")
-    assert 0 < scores["average"].mean() - scores["minimax"].mean() < 0.02
+    assert abs(scores["average"].mean() - scores["minimax"].mean()) < 0.01
     assert table[BORROWED1] > table[OWN2]
 
 
 def test_few_pairs_regularise_the_plug_in(page):
     few, many = (numbers(page, "fusion", "Fuse with 30 pairs", pairs=n) for n in (30, 900))
     assert few["plug-in"].mean() > many["plug-in"].mean() + 0.2
+    assert few["minimax"].mean() > many["minimax"].mean() - 0.005
 
 
 @pytest.mark.parametrize("panel", ["table", "mistakes", "fusion"])

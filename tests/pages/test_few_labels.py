@@ -120,8 +120,8 @@ def test_very_few_pairs(seed):
     rich, poor = (numbers("budget", seed, "Very few pairs", pairs=n)["mse"] for n in (1000, 20))
     assert poor["average"] == pytest.approx(rich["average"])
     assert min(poor[method] for method in FORMULAS) > 4 * poor["average"]
-    assert rich["minimax"] < 0.75 * rich["average"]
-    assert 0.95 * poor["average"] < poor["minimax"] < min(poor[f] for f in FORMULAS) / 2
+    assert (rich["minimax"], poor["minimax"]) == pytest.approx((0.27, 0.3), abs=0.015)
+    assert 1 - poor["minimax"] / poor["average"] == pytest.approx(0.35, abs=0.03)
 
 
 @every_seed
