@@ -4,7 +4,7 @@ Digits are classified by regression: the target is one-hot, and the largest outp
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdreg_core.classes import ClassSpec
-from mdreg_core.fitting import fit
+from mdreg_core.fitting import fit_each
+from mdreg_core.model import Model
 from mdreg_core.numerics.arrays import Array
 from mdreg_core.sets import TrainingSets
 
@@ -123,6 +124,40 @@ class Outcome:
         return np.bincount(10 * self.truth + self.predicted, minlength=100).reshape(10, 10)
 
 
+@dataclass(frozen=True, eq=False)
+class Classifiers:
+    """The fits behind the rows, for one split. Each is made once, when a row first needs it."""
+
+    x: tuple[Array, Array]
+    digit: Integers
+    split: Split
+    classes: tuple[ClassSpec, ClassSpec]
+    _models: dict[tuple[tuple[int, ...], str], Model] = field(default_factory=dict, repr=False)
+
+    def outcomes(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Outcome]]:
+        """Methods with the same labels share one pass over the pairs."""
+        split = self.split
+        for row in rows:
+            if not all(len((split.labeled1, split.labeled2)[d - 1]) for d in row.labels):
+                continue
+            if (row.labels, row.method) not in self._models:
+                self._fit(row.labels, {each.method for each in rows if each.labels == row.labels})
+            test = (self.x[d - 1][split.test] if d in row.inputs else None for d in BOTH)
+            scores = self._models[row.labels, row.method].predict(*test)
+            yield row, Outcome(self.digit[split.test], scores.argmax(axis=1))
+
+    def _fit(self, labels: tuple[int, ...], methods: set[str]) -> None:
+        (x1, x2), split = self.x, self.split
+        set1, set2 = (
+            (x[rows], np.eye(10)[self.digit[rows]]) if domain in labels else None
+            for domain, x, rows in ((1, x1, split.labeled1), (2, x2, split.labeled2))
+        )
+        sets = TrainingSets(set1, set2, (x1[split.unlabeled], x2[split.unlabeled]))
+        missing = sorted(method for method in methods if (labels, method) not in self._models)
+        for method, model in fit_each(sets, missing, *self.classes).items():
+            self._models[labels, method] = model
+
+
 def run_experiment(
     x1: Array,
     x2: Array,
@@ -133,20 +168,4 @@ def run_experiment(
     rows: Sequence[Row] = ROWS,
 ) -> Iterator[tuple[Row, Outcome]]:
     """Yield each row's outcome as soon as it is known, leaving out rows that lack their labels."""
-    target = np.eye(10)[digit]
-    labeled = {
-        1: (x1[split.labeled1], target[split.labeled1]),
-        2: (x2[split.labeled2], target[split.labeled2]),
-    }
-    pairs = (x1[split.unlabeled], x2[split.unlabeled])
-    test = {1: x1[split.test], 2: x2[split.test]}
-    models = {}
-    for row in rows:
-        if not all(len(labeled[domain][1]) for domain in row.labels):
-            continue
-        if (key := (row.labels, row.method)) not in models:
-            set1, set2 = (labeled[domain] if domain in row.labels else None for domain in BOTH)
-            sets = TrainingSets(labeled1=set1, labeled2=set2, unlabeled=pairs)
-            models[key] = fit(sets, method=row.method, class1=class1, class2=class2)
-        scores = models[key].predict(*(test[d] if d in row.inputs else None for d in BOTH))
-        yield row, Outcome(digit[split.test], scores.argmax(axis=1))
+    return Classifiers((x1, x2), digit, split, (class1, class2)).outcomes(rows)

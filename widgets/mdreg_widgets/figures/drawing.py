@@ -28,13 +28,15 @@ _RULE_POINTS = 21  # the pointer finds a line by its points
 _MARGINS = 40  # about how many pixels of a chart's width lie beside its plotting area
 
 
-def draw(figure: Figure) -> Drawing:
+def draw(figure: Figure, zoom: float = 1.0) -> Drawing:
+    """``zoom`` enlarges the text, which leaves the labels less room."""
+    width, height = (figure.min_width - _MARGINS) / zoom, figure.height / zoom
     artist = _Artist(figure)
     for mark in figure.marks:
         artist.add(mark)
     if artist.end_wishes:
-        labels.place_at_ends(artist.drawing, artist.end_wishes, figure.height)
-    labels.place_beside(artist.drawing, artist.wishes, figure.min_width - _MARGINS, figure.height)
+        labels.place_at_ends(artist.drawing, artist.end_wishes, height)
+    labels.place_beside(artist.drawing, artist.wishes, width, height)
     return artist.drawing
 
 

@@ -26,7 +26,7 @@ _BASIS_MEANING = {
 
 
 def chart(figure: Figure, zoom: float = 1.0) -> Json:
-    drawing = draw(figure)
+    drawing = draw(figure, zoom)
     swarms, shapes = to_svg.swarms_apart(drawing.shapes)
     plot = to_plotly.bare_plot(drawing, shapes, swarms, zoom)
     return {

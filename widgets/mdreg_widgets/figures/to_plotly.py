@@ -15,7 +15,16 @@ from mdreg_widgets.figures.axes import Axis, Floats
 from mdreg_widgets.figures.drawing import draw
 from mdreg_widgets.figures.scene import Figure, Row, Table
 from mdreg_widgets.figures.series import Series, cell_centres
-from mdreg_widgets.figures.shapes import FONT_SIZE, Boxes, Dots, Drawing, Fill, Label, Shape
+from mdreg_widgets.figures.shapes import (
+    FONT_SIZE,
+    Boxes,
+    ColourKey,
+    Dots,
+    Drawing,
+    Fill,
+    Label,
+    Shape,
+)
 
 if TYPE_CHECKING:
     import plotly.graph_objects
@@ -97,9 +106,11 @@ def _add_figure(page: plotly.graph_objects.Figure, figure: Figure, place: Json) 
         legend = {"name": key, "legendgroup": key} if key else {}
         shown = bool(key) and key not in listed
         page.add_trace(_trace(shape, 1.0) | legend | {"showlegend": shown}, **place)
+    subplot = page.get_subplot(place["row"], place["col"])
     for trace in _unseen(drawing):
         page.add_trace(trace | {"showlegend": False}, **place)
-    subplot = page.get_subplot(place["row"], place["col"])
+    for colour_key in drawing.colour_keys:
+        page.add_trace(_colour_bar(colour_key, subplot.xaxis.domain, subplot.yaxis.domain), **place)
     for side, axis in zip(subplot, (figure.x, figure.y), strict=True):
         ticks = axis.visible_ticks()
         side.update(_scale(axis), title_text=_text(axis.title), visible=not axis.hidden)
@@ -120,6 +131,14 @@ def _add_figure(page: plotly.graph_objects.Figure, figure: Figure, place: Json) 
         )
     page.layout.annotations += tuple(_annotation(label) | area for label in drawing.labels)
     page.update_layout(_layout(drawing, 1.0))
+
+
+def _colour_bar(key: ColourKey, across: Sequence[float], up: Sequence[float]) -> Json:
+    """An empty trace that carries the key to a heatmap, which is drawn as an image."""
+    bar: Json = {"x": across[1], "xpad": 4, "y": up[0], "yanchor": "bottom", "len": up[1] - up[0]}
+    bar |= {"thickness": 8, "tickvals": [0, 1], "ticktext": [key.low, key.high]}
+    scale = {"colorscale": list(key.colours), "cmin": 0, "cmax": 1, "color": [0], "colorbar": bar}
+    return {"x": [None], "y": [None], "mode": "markers", "marker": scale, "showlegend": False}
 
 
 def _annotation(label: Label) -> Json:

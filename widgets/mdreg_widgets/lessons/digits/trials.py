@@ -1,5 +1,6 @@
 """The digits page's settings, and the outcomes that its panels share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Annotated
@@ -7,11 +8,11 @@ from typing import Annotated
 from mdreg_core.classes import class_size
 from mdreg_core.digits import (
     HANDWRITING_SHARES,
+    Classifiers,
     Outcome,
     Row,
     Split,
     load_view,
-    run_experiment,
     split_rows,
 )
 from mdreg_widgets.kit import Choice, Seed, Steps
@@ -95,18 +96,25 @@ def obstacle(trial: Trial) -> str:
     return ""
 
 
-def outcome(trial: Trial, row: Row) -> Outcome:
-    key = trial, row = _needed(trial, row), row
-    if key not in _outcomes:
-        if len(_outcomes) >= _MAX_REMEMBERED:
-            del _outcomes[next(iter(_outcomes))]
-        (x1, digit), (x2, _) = view(trial.view1), view(trial.view2)
-        rows = split(trial.seed).first(trial.labels1, trial.labels2, trial.pairs)
-        _outcomes[key] = dict(
-            run_experiment(x1, x2, digit, rows, trial.class1, trial.class2, [row])
-        )[row]
-    latest[row] = _outcomes[key]
-    return latest[row]
+def outcomes(trial: Trial, rows: Sequence[Row]) -> dict[Row, Outcome]:
+    """Rows that are asked for together share their work."""
+    needs = {row: _needed(trial, row) for row in rows}
+    for needed in dict.fromkeys(needs.values()):
+        missing = [row for row in rows if needs[row] == needed and (needed, row) not in _outcomes]
+        for row, outcome in _classifiers(needed).outcomes(missing) if missing else ():
+            _outcomes[needed, row] = outcome
+    found = {row: _outcomes[needed, row] for row, needed in needs.items()}
+    while len(_outcomes) > _MAX_REMEMBERED:
+        del _outcomes[next(iter(_outcomes))]
+    latest.update(found)
+    return found
+
+
+@lru_cache(maxsize=3)  # those with view 1's labels, with view 2's, and with both
+def _classifiers(trial: Trial) -> Classifiers:
+    (x1, digit), (x2, _) = view(trial.view1), view(trial.view2)
+    rows = split(trial.seed).first(trial.labels1, trial.labels2, trial.pairs)
+    return Classifiers((x1, x2), digit, rows, (trial.class1, trial.class2))
 
 
 def is_quick(trial: Trial, row: Row) -> bool:

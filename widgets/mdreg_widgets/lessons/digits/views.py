@@ -26,6 +26,7 @@ from mdreg_widgets.lessons.digits.rows import (
 from mdreg_widgets.lessons.digits.trials import Trial
 
 SPLITS = 5
+_AVERAGE = Row(BOTH, BOTH, "average")
 COMPARED = {"borrowed": BORROWED2, "all-labels": Row(BOTH, (2,)), "fused": FUSED}
 
 
@@ -55,13 +56,12 @@ def _refined(trial: Trial, rows: Sequence[Row], draw: Draw) -> Iterator[Scene]:
     rows = [row for row in rows if trial.has_labels(row)]
     stale = [row for row in rows if not trials.is_quick(trial, row)]
     outcomes = {row: trials.latest[row] for row in stale if row in trials.latest}
-    outcomes |= {row: trials.outcome(trial, row) for row in rows if row not in stale}
+    outcomes |= trials.outcomes(trial, [row for row in rows if row not in stale])
     while stale:
         scene = draw(outcomes, stale)
         summary = f"{scene.summary} Still fitting…"
         yield replace(scene, summary=summary, progress=1 / (1 + len(stale)))
-        row = stale.pop(0)
-        outcomes[row] = trials.outcome(trial, row)
+        outcomes |= trials.outcomes(trial, [stale.pop(0)])
     yield draw({row: outcomes[row] for row in rows}, stale)
 
 
@@ -144,15 +144,17 @@ def fusion(trial: Trial) -> Iterator[Scene]:
         yield Scene(summary="One view has no labels, so there is only one classifier to use.")
         return
     outcomes: dict[Row, list[Outcome]] = {row: [] for row in (*FUSION, OWN1, OWN2)}
-    quickest_first = sorted(outcomes, key=lambda row: row.method != "average")
-    steps = [(draw, row) for draw in range(SPLITS) for row in quickest_first]
+    # One quick row first, so that a slider gets an answer; then each split's rows in one pass.
+    steps = [(0, [_AVERAGE]), (0, [row for row in outcomes if row != _AVERAGE])]
+    steps += [(draw, list(outcomes)) for draw in range(1, SPLITS)]
     if not trial.is_linear:
         yield replace(_fusion_scene(trial, outcomes), progress=0.0)
-    for done, (draw, row) in enumerate(steps, 1):
-        outcomes[row].append(trials.outcome(replace(trial, seed=trial.seed + draw), row))
-        # After a first result, linear fits are quick enough to show a whole split at a time.
-        if done == 1 or done % len(outcomes) == 0 or not trial.is_linear:
-            yield replace(_fusion_scene(trial, outcomes), progress=done / len(steps))
+    for done, (draw, rows) in enumerate(steps, 1):
+        # Each press of "Draw again" brings splits that are all new.
+        found = trials.outcomes(replace(trial, seed=SPLITS * trial.seed + draw), rows)
+        for row, outcome in found.items():
+            outcomes[row].append(outcome)
+        yield replace(_fusion_scene(trial, outcomes), progress=done / len(steps))
 
 
 def _fusion_scene(trial: Trial, outcomes: dict[Row, list[Outcome]]) -> Scene:
@@ -172,9 +174,10 @@ def _fusion_scene(trial: Trial, outcomes: dict[Row, list[Outcome]]) -> Scene:
         mean = {style: percent(values.mean()) for style, values in scores.items()}
         lead = scores["minimax"][:splits] - scores["average"][:splits]
         summary = (
-            f"{word('minimax', 'Minimax')} reads {mean['minimax']} of the digits and the "
-            f"{word('average')} {mean['average']}; minimax is ahead in {np.sum(lead > 0)} and "
-            f"behind in {np.sum(lead < 0)} of {splits} random splits. "
+            f"{word('minimax', 'Minimax')} (the regularised estimate) reads {mean['minimax']} "
+            "of the digits and the "
+            f"{word('average')} {mean['average']}. Of {splits} random splits, minimax wins "
+            f"{np.sum(lead > 0)} and loses {np.sum(lead < 0)}. "
             f"The {word('plug-in')} formula reads {mean['plug-in']}."
         )
     return Scene(

@@ -62,9 +62,9 @@ def mse_bars(mse: Mapping[str, float]) -> Figure:
     names = ["your weights" if method == "you" else theme.style(method).name for method in mse]
     return Figure(
         "MSE of each rule",
-        Axis("mean squared error", 0.0, 2.0),
+        Axis("MSE (predicting 0 has 1)", 0.0, 2.0),
         Axis.categories(names, downward=True),
-        [Rule(x=1.0, label="predicting 0", dash=theme.DASHED, label_at=0.0), method_bars(mse)],
+        [Rule(x=1.0, dash=theme.DASHED, series="predicting 0"), method_bars(mse)],
         basis="population",
         height=320,
     )

@@ -149,7 +149,7 @@ def _label(rule: str) -> str:
 
 
 def _curves(
-    x: Floats, curves: Mapping[str, Floats], minimax_at: float = 0.25, rival_at: float = 0.6
+    x: Floats, curves: Mapping[str, Floats], minimax_at: float = 0.25, rival_at: float = 0.35
 ) -> list[Mark]:
     """Minimax comes first and lies underneath, so a rival that equals it stays in sight."""
     marks: list[Mark] = []
