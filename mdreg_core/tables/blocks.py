@@ -6,7 +6,7 @@ if each has only scattered gaps in the rows that have the other.
 """
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,7 @@ FALSE_ALARMS = 0.01  # the chance that scattered gaps split a block
 LEAST_INFORMATION = 0.02  # nats a row: a correlation of 0.2, or the same gaps in 0.3% of the rows
 MAX_SUBSETS = 64  # each subset of blocks that occurs costs the fit one solve
 JUDGED_ROWS = 20_000  # of the labeled rows, and as many of the others
+WITNESSES = 128  # gaps are compared with those of so many columns at most
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,13 @@ class Blocks:
     def domains(self) -> tuple[tuple[int, ...], ...]:
         """The core's domains: the blocks, then the shared columns if there are any."""
         return (*self.blocks, self.shared) if self.shared else self.blocks
+
+    def among(self, kept: Mask) -> Blocks:
+        """Without the other columns. Shared columns beside fewer than two blocks are a block."""
+        *blocks, shared = (tuple(at for at in b if kept[at]) for b in (*self.blocks, self.shared))
+        if len(blocks := [each for each in blocks if each]) > 1:
+            return Blocks(tuple(blocks), shared)
+        return Blocks(tuple(each for each in (*blocks, shared) if each))
 
     def shown(self, filled: Mask) -> Mask:
         """For each row and domain, whether the row has any of the domain's cells."""
@@ -70,45 +78,43 @@ def find_blocks(filled: Mask, labeled: Mask) -> Blocks:
 
 def _peel(cells: Mask, labeled: Mask, twins: Mask, least: float) -> list[Mask] | None:
     """The shared columns, then one block after another. None if they are too many."""
-    left = np.ones(cells.shape[1], bool)
-    # One more column stands for the label. The shared columns are the block of a full column.
-    table = np.column_stack([cells, labeled]).astype(np.float32)
-    totals = [(table[rows], table[rows].T @ table[rows]) for rows in (labeled, slice(None))]
-    seed, groups, subset = np.ones(len(cells), bool), [], np.zeros(len(cells), np.intp)
-    position = None
-    while True:
-        strata = zip(totals, (seed[labeled], seed), strict=True)
-        apart = reduce(np.logical_or, (_apart(*each, has, twins, least) for each, has in strata))
-        groups.append(left & (~apart | (np.arange(len(left)) == position)))
-        left = left & ~groups[-1]
-        if position is not None:
+    left, groups, subset = np.ones(len(twins), bool), [], np.zeros(len(cells), np.intp)
+    seed = None
+    while left.any() or not groups:
+        apart = _apart(cells, labeled, seed, twins, least)
+        apart |= _apart(cells[labeled], labeled[labeled], seed, twins, least)
+        groups.append(left & ~apart)
+        left &= apart
+        if seed is not None:
             shown = cells[:, groups[-1]].any(axis=1)
             subset = np.unique(2 * subset + shown, return_inverse=True)[1]
         if subset.max(initial=0) >= MAX_SUBSETS:
             return None
-        if not left.any():
-            return groups
-        position = int((cells.sum(axis=0) * left + left).argmax())
-        seed = cells[:, position]
+        seed = int(np.where(left, cells.sum(axis=0), -1).argmax()) if left.any() else None
+    return groups
 
 
-def _apart(
-    table: NDArray[np.float32], total: NDArray[np.float32], seed: Mask, twins: Mask, least: float
-) -> Mask:
-    """The columns that are not in the block of a column which is filled in the rows `seed`."""
-    inside = total - table[~seed].T @ table[~seed]  # rows with the seed and each two columns
-    count, everywhere = inside.diagonal(), total.diagonal()
-    tests = len(total) ** 2
-    # Where the seed is: do a column's gaps go with another's?
-    own = tied(inside, count[:, None], count, seed.sum(), tests, least)
-    own[np.diag_indices(len(twins))] &= twins
-    # Where a column is: do the seed's gaps go with another's?
-    seeds = tied(inside, count[:, None], total, everywhere[:, None], tests, least)
-    itself = (count == everywhere) & (count == seed.sum())
-    seeds[:, itself & ~np.append(twins, True)] = False
-    opposed = count * len(seed) < everywhere * seed.sum()
-    opposed &= tied(count, everywhere, seed.sum(), len(seed), tests, least)
-    return np.asarray(own.any(axis=1) | seeds.any(axis=1) | opposed)[:-1]
+def _apart(cells: Mask, labeled: Mask, seed: int | None, twins: Mask, least: float) -> Mask:
+    """The columns outside the block of the column `seed`. None stands for a column with no gap."""
+    column = np.arange(len(twins))[:, None]
+    chosen = np.append(seeded_rows(len(twins), WITNESSES), -1)  # the last witness is the label
+    witnesses = np.column_stack([cells[:, chosen[:-1]], labeled]).astype(np.float32)
+    has = np.ones(len(cells), bool) if seed is None else cells[:, seed]
+    both = cells[has].T @ witnesses[has]
+    everywhere = both + cells[~has].T @ witnesses[~has]
+    inside, total, seeds = cells[has].sum(axis=0)[:, None], cells.sum(axis=0)[:, None], has.sum()
+    test = partial(tied, tests=both.size + 1, least=least)
+    reasons = [
+        # In the seed's rows, the column's gaps go with a witness's, or with its own twin's.
+        test(both, inside, witnesses[has].sum(axis=0), seeds) & (chosen != column),
+        test(inside, inside, inside, seeds) & twins[:, None],
+        # In the column's rows, the seed's gaps do.
+        test(both, inside, everywhere, total) & (chosen != seed),
+        test(inside, inside, inside, total) & (seed is not None and twins[seed]),
+        # The two avoid each other.
+        test(inside, total, seeds, len(cells)) & (inside * len(cells) < total * seeds),
+    ]
+    return np.asarray(np.hstack(reasons).any(axis=1))
 
 
 def tied(

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.decomposition import PCA
-from sklearn.metrics import brier_score_loss, r2_score
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.metrics import log_loss, r2_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -35,7 +35,13 @@ def as_words(y):
     return [value if np.isnan(value) else "high" if value > 0 else "low" for value in y]
 
 
-@parametrize_with_checks([MinimaxRegressor(), MinimaxClassifier()])
+# Repeated rows would count as independent evidence of little noise, and a weight does not.
+WEIGHTS = {"check_sample_weight_equivalence_on_dense_data": "only the weights' ratios matter"}
+
+
+@parametrize_with_checks(
+    [MinimaxRegressor(), MinimaxClassifier()], expected_failed_checks=lambda _: WEIGHTS
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -57,7 +63,7 @@ def test_each_row_gets_the_theorem_for_its_domains(domain1):
 
 def test_labeled_pairs_are_used_and_counted_once():
     X, y = complete(300, World(features=3, dependence=0.9, weights=(2, -2)))
-    estimator = MinimaxRegressor([0, 1, 2]).fit(X, y)
+    estimator = MinimaxRegressor([0, 1, 2], class1="linear", class2="linear").fit(X, y)
     design = np.column_stack([np.ones(300), X])
     least_squares = design @ np.linalg.lstsq(design, y)[0]
     assert estimator.predict(X) == pytest.approx(least_squares, abs=0.1)
@@ -99,7 +105,7 @@ def test_folds_partition_the_rows_and_hold_every_set():
 
 def test_default_folds_fail_with_the_splitter_s_name():
     with pytest.raises(ValueError, match="SetKFold"):
-        cross_val_score(MinimaxRegressor(["mic"]), *stacked(), cv=5, error_score="raise")
+        GridSearchCV(MinimaxRegressor(), {"class1": ["linear", "auto"]}).fit(*stacked())
 
 
 @pytest.mark.parametrize(
@@ -115,12 +121,12 @@ def test_text_labels(container):
     X, y = complete(2000)
     assert list(search.classes_) == ["high", "low"]
     assert np.mean(search.predict(X) == as_words(y)) > 0.85
-    brier = brier_score_loss(y <= 0, search.predict_proba(X)[:, 1])
-    assert search.score(X, as_words(y)) == pytest.approx(-brier)
+    loss = log_loss(y <= 0, search.predict_proba(X)[:, 1])
+    assert search.score(X, as_words(y)) == pytest.approx(-loss)
 
 
 def test_a_transformer_s_parameters_can_be_searched():
-    estimator = MinimaxRegressor([0, 1, 2], class1=PCA(3))
+    estimator = MinimaxRegressor([0, 1, 2], class1=PCA(3), class2="linear")
     fewer = clone(estimator).set_params(class1__n_components=2)
     model = fewer.fit(*stacked(world=World(features=3))).model_
     assert len(model.canonical_correlations) == 2

@@ -79,9 +79,10 @@ def test_three_files_a_refusal_and_awkward_names(reader, tmp_path):
     predicted = download_predictions(reader)[f"predicted {maths}"]
     np.testing.assert_allclose(predicted, np.concatenate(expected), atol=1e-9)
     _, source = reader.download(reader.tab.get_by_role("button", name="Download the Python"))
-    command = [sys.executable, "-c", source.decode() + "np.save('again', predictions)"]
+    command = [sys.executable, "-c", source.decode()]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    np.testing.assert_allclose(np.load(tmp_path / "again.npy"), predicted, atol=1e-12)
+    _, content = reader.download(reader.tab.get_by_role("button", name="Download the predictions"))
+    assert (tmp_path / "predictions.csv").read_bytes() == content
 
     upload(reader, in_memory("unclear.csv", "a;b;y\n1.234;5;6\n2.345;7;9\n"))
     assert "could be 1.234 or 1234" in reader.tab.locator(".mdreg-refusal").inner_text()

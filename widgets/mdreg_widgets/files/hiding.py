@@ -18,12 +18,6 @@ def complete_rows(
     return complete
 
 
-def labeled_pairs(
-    table: pd.DataFrame, target: str, domain1: Sequence[str], domain2: Sequence[str]
-) -> pd.Series[bool]:
-    return complete_rows(table, target, [domain1, domain2])
-
-
 def hide_blocks(
     table: pd.DataFrame,
     target: str,

@@ -40,14 +40,6 @@ class Roles:
         numbers = sorted({*domains.values()} - {LEFT_OUT, SHARED})
         return cls(target, tuple(map(having, numbers)), having(SHARED), classify)
 
-    @property
-    def domain1(self) -> tuple[str, ...]:
-        return (*self.blocks, ())[0]
-
-    @property
-    def domain2(self) -> tuple[str, ...]:
-        return (*self.blocks, (), ())[1]
-
 
 def reason_to_leave_out(column: pd.Series) -> str:
     """Why a column would not help to predict, or "" if it might."""

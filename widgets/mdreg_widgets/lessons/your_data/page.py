@@ -50,7 +50,7 @@ class YourDataPage(Page):
         return to_csv(self._latest().table())
 
     def python(self) -> str:
-        return script(self.space.upload, self._latest())
+        return script(self.space, self._latest())
 
 
 def _example_csv() -> bytes:

@@ -1,64 +1,64 @@
-"""The Python that reproduces the downloaded predictions. Users' text enters it only by `repr`."""
+"""The Python that writes the downloaded predictions. Users' text enters it only by `repr`."""
 
-from mdreg_widgets.lessons.your_data import example
+import sys
+
 from mdreg_widgets.lessons.your_data.analysis import Predictions
-from mdreg_widgets.lessons.your_data.workspace import Upload
+from mdreg_widgets.lessons.your_data.workspace import Workspace
+
+_HEAD = '''\
+"""Writes predictions.csv, the same as the page's download.
+
+Run it in the folder of your files, with Python {version} or later and mdreg-lab installed. If the
+page runs on your own computer, the Python that runs it will do. Its path is on the next line.
+"""
+# "{python}" predict.py
+'''
 
 
-def script(upload: Upload, predictions: Predictions) -> str:
+def script(space: Workspace, predictions: Predictions) -> str:
     study, settings = predictions.study, predictions.settings
-    roles, split = study.roles, study.split
+    roles, hiding = study.roles, study.hiding
     estimator = "MinimaxClassifier" if roles.classify else "MinimaxRegressor"
-    helpers = ["encode", "hide_cells" * bool(split), "read_table" * bool(upload.files)]
-    helpers.append("stack_tables" * (len(upload.files) > 1))
+    classes = ", model.classes_" * roles.classify
+    imports, loading = space.loading()
     lines = [
-        '"""Reproduces the downloaded predictions. Run it in the folder of your files."""',
-        "",
-        "import numpy as np",
-        *([] if upload.files else [example.IMPORT]),
+        _HEAD.format(version="{}.{}".format(*sys.version_info), python=sys.executable),
+        "from pathlib import Path",
         "",
         f"from mdreg_core.estimators import {estimator}",
-        f"from mdreg_widgets.files import {', '.join(filter(None, helpers))}",
+        *imports,
+        *["from mdreg_widgets.files.hiding import hide_blocks"] * bool(hiding),
+        "from mdreg_widgets.files.predictions import finite, predicted_from, with_predictions",
+        "from mdreg_widgets.files.writer import to_csv",
         "",
-        *_loading(upload),
+        *loading,
         f"target = {roles.target!r}",
-        f"domain1 = {list(roles.domain1)!r}",
-        f"domain2 = {list(roles.domain2)!r}",
+        f"blocks = {[list(names) for names in roles.blocks]!r}",
+        f"shared = {list(roles.shared)!r}",
+        "seen = finite(table)",
     ]
-    if split:
+    if hiding:
         lines += [
             "",
-            "# Cut the complete table into the three sets. Delete this to learn from every cell.",
-            f"labels, seed = {split.labels}, {split.seed}",
-            "table = hide_cells(table, target, domain1, domain2, labels, seed)",
+            "# Cut the complete table into sets. Delete this to learn from every cell.",
+            f"seen = hide_blocks(seen, target, blocks, labels={hiding.labels}, seed={hiding.seed})",
         ]
     lines += [
         "",
-        "# Each category of a text column becomes a column of 0 and 1.",
-        "x1, x2 = encode(table[domain1]), encode(table[domain2])",
-        "X = np.hstack([x1, x2])",
-        "y = table[target]" if roles.classify else "y = encode(table[[target]])[target]",
-        "",
+        "X = seen[[name for names in [*blocks, shared] for name in names]]",
         f"model = {estimator}(",
-        "    domain1=list(range(x1.shape[1])),",
+        "    blocks=blocks,",
+        "    shared=shared,",
         f"    method={predictions.method!r},",
         f"    class1={settings.class1!r},",
         f"    class2={settings.class2!r},",
-        ")",
-        "predictions = model.fit(X, y).predict(X)  # one for each row, in the table's order",
-        "print(predictions)",
+        *["    unlabeled=None,"] * roles.classify,
+        ").fit(X, seen[target])",
+        "",
+        f"outputs = model.{'predict_proba' if roles.classify else 'predict'}(X)",
+        "sources = predicted_from(model.domains_shown(X), len(blocks))",
+        f"result = with_predictions(table, target, outputs, sources{classes})",
+        'Path("predictions.csv").write_bytes(to_csv(result))',
+        'print(f"Wrote {len(result):,} rows to predictions.csv")',
     ]
     return "\n".join(lines) + "\n"
-
-
-def _loading(upload: Upload) -> list[str]:
-    options = "".join(f", {name}={value!r}" for name, value in upload.options.items())
-    names = list(upload.files)
-    if not names:
-        return [f"table = {example.EXPRESSION}"]
-    if len(names) == 1:
-        return [f"table = read_table({names[0]!r}{options})"]
-    return [
-        f"files = {names!r}",
-        f"table = stack_tables({{name: read_table(name{options}) for name in files}})",
-    ]

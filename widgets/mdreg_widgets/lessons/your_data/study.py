@@ -1,147 +1,185 @@
-"""A table and its roles, put to the core: the sets, the comparison and the predictions."""
+"""A table and its roles, put to `mdreg_core.tables`: its sets, their folds and a fit."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mdreg_core import TrainingSets, fit
-from mdreg_core.evaluation.comparison import Shift, find_shifts
-from mdreg_core.numerics.arrays import Array
-from mdreg_core.tables.rows import GapFiller, deal_folds, predict_rows, present, split_table
-from mdreg_widgets.files.features import MAX_CATEGORIES, encode
-from mdreg_widgets.files.hiding import hide_cells
+from mdreg_core import Model, Sets, fit
+from mdreg_core.classes import check_class
+from mdreg_core.evaluation.shifts import Shift, find_shifts
+from mdreg_core.numerics.arrays import Array, seeded_rows
+from mdreg_core.tables import (
+    MAX_CATEGORIES,
+    Blocks,
+    Encoding,
+    Rows,
+    Schema,
+    deal_folds,
+    has_label,
+    one_hot,
+)
+from mdreg_core.tables.schema import Positions, alike
+from mdreg_widgets.files.hiding import hide_blocks
+from mdreg_widgets.files.predictions import finite
 from mdreg_widgets.files.problems import MAX_CELLS, TableError
 from mdreg_widgets.files.roles import Roles
 from mdreg_widgets.files.wording import quoted
 
 FOLDS = 5
-LEAST_LABELS = 10  # fewer give no standard error worth showing
 MAX_CLASSES = 50
 MAX_FEATURES = 1_000
-
-# The kinds of row. The first four are the sets that a model learns from.
-LABELED1, LABELED2, PAIRS, COMPLETE, ONE_DOMAIN, NO_DOMAIN = range(6)
-_PREDICTED_FROM = np.array(["the mean alone", "domain 1", "domain 2", "both domains"], object)
+SAMPLED_ROWS = 1_000  # of each set, for the effects
 
 
 @dataclass(frozen=True)
-class Split:
-    """How a complete table is cut into the three sets."""
+class Hiding:
+    """How a complete table is cut into sets: the labels that each block keeps."""
 
-    labels: tuple[int, int]
+    labels: tuple[int, ...]
     seed: int
 
 
+@dataclass(frozen=True)
+class RowSet:
+    """Rows that show the same blocks, and all have a label or all lack one."""
+
+    blocks: tuple[int, ...]
+    labeled: bool
+    used: bool
+    rows: Positions
+
+
 class Study:
-    """`table` is the user's; `seen` is what the methods get, which is less if it was split."""
+    """`table` is the user's; `seen` is what the methods get, which is less if cells are hidden."""
 
-    def __init__(self, table: pd.DataFrame, roles: Roles, split: Split | None) -> None:
+    def __init__(self, table: pd.DataFrame, roles: Roles, hiding: Hiding | None) -> None:
         _check(table, roles)
-        self.table, self.roles, self.split = table, roles, split
-        self.seen = table
-        if split is not None:
-            columns = roles.target, roles.domain1, roles.domain2
-            self.seen = hide_cells(table, *columns, split.labels, split.seed)
-        self.features = [encode(self.seen[list(names)]) for names in (roles.domain1, roles.domain2)]
-        self.classes = np.unique(self.seen[roles.target].dropna()) if roles.classify else None
-        self.y = self._outputs(self.seen[roles.target])
+        self.table, self.roles, self.hiding = table, roles, hiding
+        self.loss = "log" if roles.classify else "squared"
+        self.seen = seen = finite(table)
+        self.whole_target = seen[roles.target]
+        if hiding is not None:
+            self.seen = hide_blocks(seen, roles.target, roles.blocks, hiding.labels, hiding.seed)
+        target = self.seen[roles.target]
+        self.classes = np.array(sorted(target.dropna().unique())) if roles.classify else None
+        self.y = self._outputs(target)
+        self.labeled = has_label(self.y)
 
-        self.has = [present(x.to_numpy()) for x in self.features]
-        has1, has2 = self.has
-        self.labeled = labeled = present(self.y.reshape(len(table), -1))
-        self.kinds = np.select(
-            [has1 & has2 & labeled, has1 & has2, has1 & labeled, has2 & labeled, has1 | has2],
-            [COMPLETE, PAIRS, LABELED1, LABELED2, ONE_DOMAIN],
-            NO_DOMAIN,
-        )
-        self.counts: list[int] = np.bincount(self.kinds, minlength=NO_DOMAIN + 1).tolist()
-        self.labels = [self.counts[kind] + self.counts[COMPLETE] for kind in (LABELED1, LABELED2)]
-        self.pairs = self.counts[PAIRS] + self.counts[COMPLETE]
+        self.columns = self.seen[[name for names in roles_in_order(roles) for name in names]]
+        self.encoding = encoding = Encoding.of(self.columns)
+        self.filled = self.columns.notna().to_numpy(copy=True)
+        self.filled[:, [at for at, kinds in encoding.categories.items() if not kinds]] = False
+        *blocks, shared = (encoding.positions(names, "") for names in roles_in_order(roles))
+        for at, columns in enumerate(blocks):
+            if not self.filled[:, list(columns)].any():
+                raise TableError(f"Domain {at + 1} has no value to learn from. Leave it out.")
+        self.blocks = Blocks(tuple(blocks), shared).among(self.filled.any(axis=0))
 
     def _outputs(self, target: pd.Series) -> Array:
-        """The target as numbers: itself, or a column of 0 and 1 for each class."""
         if self.classes is None:
-            return encode(target.to_frame()).to_numpy()[:, 0]
-        one_hot = pd.Index(self.classes).get_indexer(pd.Index(target))[:, None] == np.arange(
-            max(len(self.classes), 1)
-        )
-        return np.where(target.notna().to_numpy()[:, None], one_hot, np.nan)
+            return target.to_numpy(float)
+        return one_hot(target, self.classes.tolist() or [None])
 
     @cached_property
-    def _domains(self) -> tuple[Array, Array]:
-        x1, x2 = (np.ascontiguousarray(x) for x in self.features)
-        return GapFiller.of(x1)(x1), GapFiller.of(x2)(x2)
+    def rows(self) -> Rows:
+        values = self.encoding(self.columns)
+        return Schema.of(self.encoding, values, self.blocks).rows(values)
+
+    @cached_property
+    def sets(self) -> list[RowSet]:
+        """Labeled sets first, those with fewer blocks before those with more; unused rows last."""
+        rows, labeled = self.rows, self.labeled
+        flags = np.column_stack([rows.blocks_shown, labeled, rows.used(labeled)])
+        sets = [
+            RowSet(tuple(np.flatnonzero(first[:-2]).tolist()), *map(bool, first[-2:]), each)
+            for each in alike(flags, np.arange(len(flags)))
+            for first in [flags[each[0]]]
+        ]
+        return sorted(sets, key=lambda s: (not s.used, not s.labeled, len(s.blocks), s.blocks))
+
+    def count(self, *blocks: int, labeled: bool = False) -> int:
+        """The rows that have all these blocks; with `labeled`, only those with a label."""
+        sets = (s for s in self.sets if s.labeled >= labeled and set(blocks) <= set(s.blocks))
+        return sum(len(s.rows) for s in sets if s.used)
 
     @cached_property
     def truth(self) -> Array:
         """The labels before any were hidden."""
-        return self._outputs(self.table[self.roles.target])
+        return self._outputs(self.whole_target)
 
     @property
-    def hidden_rows(self) -> NDArray[np.intp]:
-        """The pairs whose label the split has hidden."""
-        known = present(self.truth.reshape(len(self.truth), -1))
-        return np.flatnonzero((self.kinds == PAIRS) & known)
+    def hidden_rows(self) -> Positions:
+        """The rows whose label is hidden."""
+        return np.flatnonzero(self.whole_target.notna().to_numpy() & ~self.labeled)
 
     @property
     def partial_rows(self) -> int:
         """How many rows hold only part of a domain."""
-        gaps = [x.isna().any(axis="columns").to_numpy() for x in self.features]
-        return int(((gaps[0] & self.has[0]) | (gaps[1] & self.has[1])).sum())
-
-    def filled_shares(self) -> dict[int, list[Array]]:
-        """For each kind of row, how full each column is: domain 1's, domain 2's and the target."""
-        groups = self.roles.domain1, self.roles.domain2, (self.roles.target,)
-        filled = [self.seen[list(names)].notna().to_numpy() for names in groups]
-        kinds = [kind for kind, count in enumerate(self.counts) if count]
-        return {kind: [part[self.kinds == kind].mean(axis=0) for part in filled] for kind in kinds}
+        whole = np.column_stack([self.filled[:, list(c)].all(axis=1) for c in self.blocks.domains])
+        return int((self.rows.shown & ~whole).any(axis=1).sum())
 
     @cached_property
     def shifts(self) -> list[tuple[str, Shift]]:
-        """The columns, by name, in which the sets differ."""
-        columns = pd.concat([*self.features, encode(self.seen[[self.roles.target]])], axis=1)
-        used = self.kinds <= COMPLETE
-        found = find_shifts(columns.to_numpy()[used], self.kinds[used])
-        return [(columns.columns[shift.column], shift) for shift in found]
+        """The columns, by name, in which the sets differ. A shift's groups index `sets`."""
+        groups = [s.rows[seeded_rows(len(s.rows), 5 * SAMPLED_ROWS)] for s in self.sets if s.used]
+        table = self.seen[[*self.columns, self.roles.target]].iloc[np.concatenate(groups)]
+        encoding, every = Encoding.of(table), range(table.shape[1])
+        features = encoding.features(encoding(table), every)
+        members = np.split(np.arange(len(table)), np.cumsum([len(each) for each in groups])[:-1])
+        names = encoding.feature_names
+        return [(str(names[each.column]), each) for each in find_shifts(features.T, members)]
 
-    def _sets(self, rows: NDArray[np.intp | np.bool_] | slice, y: Array) -> TrainingSets:
-        return split_table(self._domains[0][rows], self._domains[1][rows], y[rows])
+    def sample(self) -> Array:
+        """Some encoded rows of every set."""
+        rows = [s.rows[seeded_rows(len(s.rows), SAMPLED_ROWS)] for s in self.sets]
+        return self.encoding(self.columns.iloc[np.concatenate(rows)])
 
-    def folds(self) -> Iterator[tuple[TrainingSets, TrainingSets]]:
-        """Training and held-out sets. After a split, the held-out pairs get their labels back."""
-        if self.split is not None:
-            for fold in range(FOLDS):
-                held_out = self.hidden_rows[fold::FOLDS]
-                training = np.delete(np.arange(len(self.y)), held_out)
-                yield self._sets(training, self.y), self._sets(held_out, self.truth)
-            return
-        folds = deal_folds(~np.column_stack([*self.has, self.labeled]), FOLDS)
+    def folds(self) -> Iterator[tuple[Sets, Sets]]:
+        """Training and held-out sets. Held-out rows get their hidden labels back."""
+        if self.hiding is None:
+            folds, truth = deal_folds(self.rows.shown, self.y, FOLDS), self.y
+        else:
+            # A class that no kept label shows cannot be scored.
+            truth = self.truth
+            scored = [at for at in self.hidden_rows if self.classes is None or truth[at].any()]
+            folds = np.full(len(self.y), -1)
+            folds[scored] = np.arange(len(scored)) % FOLDS
         for fold in range(FOLDS):
-            yield self._sets(folds != fold, self.y), self._sets(folds == fold, self.y)
+            held_out = folds == fold
+            yield self.rows.sets(self.y, among=~held_out), self.rows.sets(truth, among=held_out)
 
-    def predict(self, method: str, class1: str, class2: str) -> NDArray[np.generic]:
-        """A prediction for every row, by the steps of `mdreg_core.estimators`."""
-        model = fit(self._sets(slice(None), self.y), method, class1, class2)
-        outputs = predict_rows(model, *self._domains)
+    def check_classes(self, class1: str, class2: str) -> None:
+        for at, columns in enumerate(self.blocks.domains):
+            name = f"Domain {at + 1}" if at < len(self.blocks.blocks) else "The shared columns"
+            try:
+                check_class(class2 if at else class1, len(self.encoding.sources(columns)), "class")
+            except ValueError as error:
+                raise TableError(f"{name}: {error}") from None
+
+    def fit(self, method: str, class1: str, class2: str) -> Model:
+        return fit(self.rows.sets(self.y), method, class1, class2, loss=self.loss)
+
+    def labels(self, outputs: Array) -> NDArray[Any]:
+        """Predictions as values of the target."""
         return outputs if self.classes is None else self.classes[outputs.argmax(axis=1)]
 
-    @property
-    def predicted_from(self) -> NDArray[np.object_]:
-        return _PREDICTED_FROM[self.has[0] + 2 * self.has[1]]
+
+def roles_in_order(roles: Roles) -> tuple[tuple[str, ...], ...]:
+    return (*roles.blocks, roles.shared)
 
 
 def _check(table: pd.DataFrame, roles: Roles) -> None:
     target, name = table[roles.target].dropna(), quoted(roles.target)
-    for domain, names in enumerate((roles.domain1, roles.domain2), 1):
-        if not names:
-            raise TableError(
-                f"Domain {domain} has no column. Give it one under “Check the columns”, or add "
-                "the file that has it."
-            )
+    if len(roles.blocks) < 2:
+        raise TableError(
+            f"Domain {len(roles.blocks) + 1} has no column. Give it one under “Check the "
+            "columns”, or add the file that has it."
+        )
     if target.nunique() < 2:
         raise TableError(
             f"{name} {'never varies' if len(target) else 'is empty'}. Choose another target."
@@ -156,7 +194,7 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
         )
     if roles.classify and not is_text and not target.mod(1).eq(0).all():
         raise TableError(f"{name} holds fractions, so it can only be a number.")
-    columns = (table[name] for name in (*roles.domain1, *roles.domain2))
+    columns = (table[name] for names in roles_in_order(roles) for name in names)
     width = sum(1 if c.dtype.kind in "if" else min(c.nunique(), MAX_CATEGORIES) for c in columns)
     if width > (most := min(MAX_FEATURES, MAX_CELLS // len(table))):
         raise TableError(

@@ -50,7 +50,6 @@ class Upload:
     def __init__(self, files: Mapping[str, File]) -> None:
         check_upload(len(files), size_of(files))
         self.files = files
-        self.options = ReadOptions()  # until script.py calls loading()
         tables = {name: _read(name, file, len(files) > 1) for name, file in files.items()}
         asked = _questions(tables) if len(tables) > 1 else {}
         self.reports = {
