@@ -8,6 +8,7 @@ import pytest
 from kit.gallery import LESSON, Marks, Slow, marks, slow
 from mdreg_widgets import course, slides
 from mdreg_widgets.kit import Lesson, Page, Panel, Slider, Task
+from mdreg_widgets.kit.line import Line
 
 
 def ask(page, kind, values=None, **details):
@@ -122,3 +123,20 @@ heavy = {"matplotlib", "plotly", "pandas", "sklearn", "scipy", "IPython", "trait
 print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_repeated_request_is_answered_again_and_acted_on_once():
+    acted, sent = [], []
+    line = Line(lambda request, _: (acted.append(request["turn"]) or {"count": len(acted)}, []))
+    for turn in (1, 1, 2, 1, 2):
+        line.receive({"caller": "tab", "turn": turn}, [], lambda reply, _: sent.append(reply))
+    assert acted == [1, 2]
+    assert [(reply["turn"], reply["count"]) for reply in sent] == [(1, 1), (1, 1), (2, 2), (2, 2)]
+
+
+def test_a_browser_that_missed_a_change_hears_of_it_and_keeps_its_other_values():
+    page = Page(LESSON)
+    page.set(slope=-1.0)
+    reply, _ = page.reply({"type": "link", "revision": 0, "values": {"slope": "0", "knot": "1"}})
+    assert reply["description"]["revision"] == 1
+    assert (page.state.values["slope"], page.state.values["knot"]) == (-1.0, 1.0)

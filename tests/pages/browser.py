@@ -39,7 +39,7 @@ def launch_chromium():
 
 
 @contextmanager
-def run_in_jupyterlab(chromium, folder, name, query=""):
+def run_in_jupyterlab(chromium, folder, name, query="", script=""):
     """A reader of a course notebook, copied into ``folder``, with all its cells run."""
     shutil.copy(NOTEBOOKS / f"{name}.ipynb", folder)
     token = secrets.token_hex()
@@ -52,6 +52,7 @@ def run_in_jupyterlab(chromium, folder, name, query=""):
     with serve(*command, environment=environment) as address:
         # Tall, because JupyterLab shows only the cells that are in view.
         reader = Reader(chromium, address, viewport={"width": 1500, "height": 6000})
+        reader.context.add_init_script(script or ";")
         try:
             reader.tab.goto(f"{address}/lab/tree/{name}.ipynb?token={token}&{query.lstrip('?')}")
             notebook = "window.jupyterapp?.shell.currentWidget"

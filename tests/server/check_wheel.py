@@ -12,11 +12,12 @@ from server.visitor import Visitor
 
 
 def check_page(address, name):
-    visitor = Visitor(address).open(name)
+    visitor = Visitor(address).load(name)
     assert "cell-error" not in visitor.html, f"A cell of {name} failed."
     assert "mdreg-panel" in visitor.html, f"{name} has no figure."
     for path in re.findall(r'<(?:script src|link rel="stylesheet".*href)="([^"]+)"', visitor.html):
         visitor.get(path).raise_for_status()
+    assert visitor.ask_page("describe")["pages"], f"{name} does not answer."
     visitor.leave()
 
 
@@ -24,7 +25,7 @@ def check_copies(command, folder):
     folder.mkdir()
     (folder / "homework.ipynb").write_text("my answers")
     subprocess.run([command, "notebooks", folder], check=True)
-    assert len(list(folder.iterdir())) == len(PAGES) + 1
+    assert len(list(folder.iterdir())) == len(PAGES) + 2
     assert (folder / "homework.ipynb").read_text() == "my answers"
 
 

@@ -13,7 +13,8 @@ def reply(_, content, buffers):
     heard.append(content.get("say"))
     size = sum(map(len, buffers))
     threads = os.environ["OPENBLAS_NUM_THREADS"]
-    probe.send({"heard": heard, "size": size, "born": born, "threads": threads})
+    host = os.environ["SERVER_SOFTWARE"]
+    probe.send({"heard": heard, "size": size, "born": born, "threads": threads, "host": host})
 
 probe.on_msg(reply)
 probe

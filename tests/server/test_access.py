@@ -101,7 +101,7 @@ def test_a_class_refuses_a_visitor_without_its_token(classroom, student, token):
         "/api/kernels",
         "/api/sessions",
         "/api/terminals",
-        "/mdreg/page.js/..%2Fapp.py",
+        "/mdreg/kit.js/..%2Fapp.py",
         "/voila/static/..%2Fconf.json",
     ],
 )

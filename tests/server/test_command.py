@@ -5,8 +5,9 @@ import socket
 import pytest
 
 from mdreg_widgets.cli import main
+from mdreg_widgets.course import PAGES
 from mdreg_widgets.server import network
-from mdreg_widgets.server.notebooks import PAGE_FILES, course_folder
+from mdreg_widgets.server.notebooks import course_folder
 
 
 def refusal(capsys, *arguments):
@@ -20,7 +21,8 @@ def test_notebooks_are_copied_without_solutions_and_nothing_is_overwritten(tmp_p
     edited = tmp_path / "02_fusion.ipynb"
     edited.write_text("my edits")
     main(["notebooks", str(tmp_path)])
-    assert {path.name for path in tmp_path.iterdir()} == {*PAGE_FILES, "homework.ipynb"}
+    expected = {*(page.file for page in PAGES), "homework.ipynb", "course.toml"}
+    assert {path.name for path in tmp_path.iterdir()} == expected
     assert edited.read_text() == "my edits"
     assert f"Kept {edited}" in capsys.readouterr().out
     original = course_folder() / "homework.ipynb"

@@ -3,14 +3,13 @@
 import os
 
 import pytest
-from playwright.sync_api import expect
 
 from mdreg_widgets.course import PAGES
 from mdreg_widgets.server.notebooks import course_folder
 from pages.browser import LAPTOP, PHONE, Reader
-from server.running import PATIENCE, Server, free_port, installed, start_classroom, wait_for
+from server.running import Server, free_port, installed, start_classroom, wait_for
 
-KERNEL_ID = "JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId"
+KERNEL_ID = "mdregVisit.kernel.id"
 
 
 def move_a_slider(reader):
@@ -22,16 +21,22 @@ def move_a_slider(reader):
     return after
 
 
-def expect_the_kernel_lost(reader, server):
-    expect(reader.tab.locator("#kernel-lost")).to_be_hidden()
-    server.kernel(reader.tab.evaluate(KERNEL_ID)).kill()
-    expect(reader.tab.locator("#kernel-lost")).to_be_visible(timeout=PATIENCE * 1000)
+def outlive_the_kernel(reader, server):
+    """Kill the kernel. A step there and back must then draw the same figures."""
+    before, kernel_id = reader.shown(), reader.tab.evaluate(KERNEL_ID)
+    server.kernel(kernel_id).kill()
+    slider = reader.tab.locator("[data-control] input[type=range]").first
+    slider.press("ArrowLeft")
+    assert reader.shown() != before
+    slider.press("ArrowRight")
+    assert reader.shown() == before
+    assert reader.tab.evaluate(KERNEL_ID) != kernel_id
 
 
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
-def test_the_landing_page_shows_the_whole_course(chromium, solo, viewport):
-    reader = Reader(chromium, solo.address, viewport=viewport)
-    reader.tab.goto(solo.address)
+def test_the_landing_page_shows_the_whole_course(chromium, lab, viewport):
+    reader = Reader(chromium, lab, viewport=viewport)
+    reader.tab.goto(lab)
     links = reader.tab.locator(".path a").evaluate_all("all => all.map((a) => a.pathname)")
     assert links == [f"/voila/render/{page.name}.ipynb" for page in PAGES]
     assert reader.tab.locator(".path li > svg").count() == len(PAGES)
@@ -44,14 +49,11 @@ def test_a_student_keeps_their_settings_through_a_dead_kernel(chromium):
     with start_classroom(1, "--lesson", "02_fusion") as server:
         reader = Reader(chromium, server.address)
         reader.tab.goto(server.link)
-        moved = move_a_slider(reader)
+        move_a_slider(reader)
         assert "token" not in reader.tab.url
         assert reader.errors == reader.outside_requests == []
 
-        expect_the_kernel_lost(reader, server)
-        with reader.tab.expect_navigation():
-            reader.press("Reload with the same settings")
-        assert reader.shown() == moved
+        outlive_the_kernel(reader, server)
 
         reader.tab.locator(".mdreg-pager a").last.click()
         reader.tab.wait_for_url("**/03_adversary.ipynb")
@@ -83,7 +85,7 @@ def test_the_course_runs_in_jupyter_server_under_a_base_url(chromium, tmp_path):
         move_a_slider(reader)
         assert reader.raw_maths() == reader.errors == reader.outside_requests == []
 
-        expect_the_kernel_lost(reader, server)
+        outlive_the_kernel(reader, server)
         reader.tab.locator(".mdreg-home").evaluate("link => link.click()")
         reader.tab.wait_for_url("**/user/a/voila/tree/notebooks")
         assert wait_for(lambda: not server.kernels())

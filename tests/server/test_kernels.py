@@ -1,32 +1,29 @@
 """When kernels start, and that they all end."""
 
-import asyncio
 import json
 import os
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 
 import nbformat
 import psutil
 import pytest
 import websocket
 
-from mdreg_widgets.server import kernels
+from mdreg_widgets.server import seats
 from server.running import PATIENCE, start_classroom, start_lab, wait_for
 from server.visitor import Visitor
 
 PAGE = "01_three_datasets"
-PROMPTLY = kernels.RECONNECT_SECONDS - 5  # sooner than any timeout would act
+PROMPTLY = 60  # sooner than any timeout would act
 
 # Large output keeps the server busy while the cell ends, which is when a reply can be missed.
 OUTPUT_WIDGET = "import ipywidgets; ipywidgets.interact(lambda x=1: print('x' * 200_000));"
 
 HASTY = """
 from jupyter_server.base import websocket
-from mdreg_widgets.server import kernels
-websocket.WS_PING_INTERVAL, kernels.RECONNECT_SECONDS = 1000, 0
+from mdreg_widgets.server import seats
+websocket.WS_PING_INTERVAL, seats.GRACE_SECONDS = 1000, 5
 """
 
 
@@ -58,7 +55,7 @@ def test_leaving_while_the_page_loads_frees_its_kernel(solo):
     loading = Visitor(solo.address).get(f"/voila/render/{PAGE}.ipynb", stream=True)
     [kernel] = wait_for(lambda: set(solo.kernels()) - before)
     loading.close()
-    assert wait_for(lambda: kernel not in solo.kernels(), kernels.CONNECT_SECONDS - 5)
+    assert wait_for(lambda: kernel not in solo.kernels(), PROMPTLY)
 
 
 def test_a_sleeping_laptop_loses_its_kernel_and_a_reader_stays_connected(folder):
@@ -66,37 +63,41 @@ def test_a_sleeping_laptop_loses_its_kernel_and_a_reader_stays_connected(folder)
         reader, asleep = (Visitor(server.address).open(PAGE) for _ in range(2))
         # A visitor answers the server's pings only while it waits for a reply.
         assert wait_for(
-            lambda: reader.ask("button_style", {}) and not server.kernel(asleep.kernel_id), 25
+            lambda: reader.ask("button_style", {}) and not server.kernel(asleep.kernel_id)
         )
         assert reader.ask("button_style", {"say": "here"})["heard"][-1] == "here"
         assert "websocket_ping_timeout" not in server.output
 
 
-def test_abandoned_kernels_are_culled():
-    async def survivors():
-        manager = kernels.SeatedKernelManager(
-            kernel_spec_manager=kernels.OwnKernelSpecManager(),
-            cull_idle_timeout=3600,
-            cull_connected=True,
-        )
-        try:
-            ids = {name: await manager.start_kernel() for name in ("vanished", "idle", "pooled")}
-            long_ago = datetime.now(UTC) - timedelta(hours=2)
-            for name, kernel_id in ids.items():
-                manager.get_kernel(kernel_id).last_activity = long_ago
-                manager.assign(manager.take_seat(name), kernel_id)
-            manager.seats[0].connect_by = time.monotonic()
-            manager.get_kernel(ids["idle"]).last_activity = long_ago
-            manager.notify_connect(ids["idle"])
-            manager.notify_connect(ids["pooled"])
-            await manager.cull_kernels()
-            return [name for name in ids if ids[name] in manager], len(manager.seats)
-        finally:
-            await manager.shutdown_all(now=True)
+def test_a_page_that_never_connects_and_a_forgotten_tab_lose_their_kernels(folder):
+    patch = "from mdreg_widgets.server import seats; seats.GRACE_SECONDS = seats.IDLE_SECONDS = 4"
+    with start_lab("--notebooks", folder, patch=patch) as server:
+        forgotten = Visitor(server.address).open(PAGE)
+        assert Visitor(server.address).get(f"/voila/render/{PAGE}.ipynb").ok
+        assert wait_for(lambda: not server.kernels())
+        assert forgotten.get(f"/api/kernels/{forgotten.kernel_id}").status_code == 404
 
-    # Playwright may hold this thread's event loop.
-    with ThreadPoolExecutor() as thread:
-        assert thread.submit(asyncio.run, survivors()).result() == (["pooled"], 1)
+
+def test_a_kernel_outlasts_an_outage_of_a_minute_and_a_hidden_tabs_next_try():
+    assert seats.GRACE_SECONDS > 60 + 60
+
+
+def test_a_dead_tab_and_a_wrong_address_leave_the_terminal_quiet(folder):
+    with start_lab("--notebooks", folder) as server:
+        visitor = Visitor(server.address).open(PAGE)
+        server.kernel(visitor.kernel_id).kill()
+        status = f"/api/kernels/{visitor.kernel_id}"
+        assert wait_for(lambda: visitor.get(status).status_code == 404)
+        before = server.output
+        with pytest.raises(websocket.WebSocketBadStatusException, match="404"):
+            visitor.connect()
+        assert visitor.leave() == 204
+        for route in ("templates", "static", "labextensions", "render", "api/shutdown"):
+            for rest in ("", "mdreg", "mdreg/static/", "mdreg/static/none.js", "a/b/c"):
+                answer = visitor.get(f"/voila/{route}/{rest}")
+                assert answer.status_code in (403, 404, 405), answer.url
+        assert visitor.get("/voila/templates/").status_code == 404
+        assert len(server.output.removeprefix(before).splitlines()) <= 1, server.output
 
 
 def test_the_users_own_settings_do_not_apply_and_ctrl_c_ends_everything(folder, tmp_path):

@@ -1,5 +1,6 @@
 """What a browser tab says to the server, without the browser: a class of these fits one machine."""
 
+import itertools
 import json
 import re
 import uuid
@@ -19,6 +20,7 @@ class Visitor:
         self.address = address
         self.http = requests.Session()
         self.http.trust_env = False
+        self._turns = itertools.count()
         # As in a browser, the token goes with the first request alone.
         self._query = {"token": token} if token else {}
 
@@ -26,13 +28,18 @@ class Visitor:
         query, self._query = self._query, {}
         return self.http.get(self.address + path, params=query, timeout=TIMEOUT, **options)
 
-    def open(self, name):
-        """Load a page, connect to its kernel and fetch the widgets' state."""
+    def load(self, name):
+        """Load a page and connect to its kernel."""
         page = self.get(f"/voila/render/{name}.ipynb")
         page.raise_for_status()
         self.html = page.text
         self.kernel_id = re.search(r'"kernelId": "([\w-]+)"', self.html)[1]
         self.connect()
+        return self
+
+    def open(self, name):
+        """Load a page that has widgets, and fetch their state."""
+        self.load(name)
         control = uuid.uuid4().hex
         opening = {"comm_id": control, "target_name": "jupyter.widget.control", "data": {}}
         self.send("comm_open", opening, metadata={"version": "1.0.0"})
@@ -67,13 +74,13 @@ class Visitor:
             self.socket.send(json.dumps(message))
 
     def receive(self, method):
-        """The data of the next widget message with this method."""
+        """The data of the next comm message with this method, which only widgets name."""
         while True:
             frame = self.socket.recv()
             binary = isinstance(frame, bytes)
             message = deserialize_binary_message(frame) if binary else json.loads(frame)
             data = message["content"].get("data", {})
-            if data.get("method") == method:
+            if message["header"]["msg_type"] == "comm_msg" and data.get("method") == method:
                 return data
 
     def widget(self, trait):
@@ -86,8 +93,18 @@ class Visitor:
         self.send("comm_msg", {"comm_id": self.widget(trait)[0], "data": data}, buffers=buffers)
         return self.receive("custom")["content"]
 
+    def request(self, kind, **details):
+        """A request to the kit, as static/line.js numbers it."""
+        numbered = {"caller": str(id(self)), "turn": next(self._turns), "page": 0}
+        return numbered | {"type": kind, "revision": 0, "values": {}} | details
+
+    def ask_page(self, kind, **details):
+        """Ask the kit of a page that mdreg-lab serves, and wait for its reply."""
+        self.send("comm_msg", {"comm_id": "mdreg", "data": self.request(kind, **details)})
+        return self.receive(None)
+
     def leave(self):
-        """Voilà's farewell on ``beforeunload``. Returns the status of its request."""
+        """The page's farewell on ``beforeunload``. Returns the status of its request."""
         farewell = self.http.post(
             f"{self.address}/voila/api/shutdown/{self.kernel_id}",
             data={"_xsrf": self.http.cookies.get("_xsrf", "")},

@@ -21,8 +21,9 @@ class Bridge(anywidget.AnyWidget):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page=page.description())
-        self._line = Line(page)
-        self.on_msg(self._reply)
+        self._line = Line(page.reply)
+        # An anywidget that takes 2 s to start drops all later messages. Its layout does not.
+        self.layout.on_msg(self._reply)
 
     def connect(self) -> None:
         """JupyterLab starts a widget once it is displayed.
@@ -30,8 +31,12 @@ class Bridge(anywidget.AnyWidget):
         Voilà starts them all by itself, and on a busy machine it logs an error for a displayed
         widget whose state is still on its way.
         """
-        if "VOILA_PREHEAT" not in os.environ:
+        if not os.environ.get("SERVER_SOFTWARE", "").startswith("voila"):
             display(self)  # type: ignore[no-untyped-call]
 
+    def publish(self, description: Json) -> None:
+        self.page = description
+        self.layout.send({"news": description})
+
     def _reply(self, _widget: Any, request: Json, buffers: list[memoryview]) -> None:
-        self._line.receive(request, buffers, self.send)
+        self._line.receive(request, buffers, self.layout.send)

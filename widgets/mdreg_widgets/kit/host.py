@@ -1,6 +1,7 @@
 """Where pages are shown: what carries their requests, and where their links lead."""
 
 import os
+import uuid
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -30,9 +31,10 @@ class Host:
     def course(self) -> tuple[course.Entry, ...]:
         return course.read(self.folder)
 
-    def attach(self, page: Page) -> None:
-        """A page has been made."""
+    def attach(self, page: Page) -> str:
+        """A page has been made. Returns its id, which is the same whenever the notebook runs."""
         self.pages.append(page)
+        return f"mdreg-{len(self.pages)}"
 
     def show(self, page: Page) -> None:
         """Its header is about to be shown."""
@@ -48,10 +50,9 @@ class NotebookHost(Host):
         super().__init__(notebook=Path(os.environ.get("JPY_SESSION_NAME", "")).stem or None)
         self._bridges: dict[str, Bridge] = {}
 
-    def attach(self, page: Page) -> None:
+    def attach(self, page: Page) -> str:
         vars(self).pop("course", None)  # course.toml may have been edited since the last run
-        if "VOILA_PREHEAT" in os.environ:
-            self.show(page)
+        return f"mdreg-{uuid.uuid4().hex[:12]}"  # other notebooks are in the same window
 
     def show(self, page: Page) -> None:
         from mdreg_widgets.kit.bridge import Bridge
@@ -62,4 +63,4 @@ class NotebookHost(Host):
 
     def publish(self, page: Page) -> None:
         if page.id in self._bridges:
-            self._bridges[page.id].page = page.description()
+            self._bridges[page.id].publish(page.description())

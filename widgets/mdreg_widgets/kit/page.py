@@ -1,6 +1,5 @@
 """A lesson in a notebook: the pieces that its cells show, and the state that they share."""
 
-import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -51,12 +50,11 @@ class Page:
         self.tasks: dict[str, Task] = {}
         self.predictions: list[Prediction] = []
         self.snippets: list[Snippet] = []
-        self.id = f"mdreg-{uuid.uuid4().hex[:12]}"
         self._runs: dict[str, Run] = {}
         self._downloads: dict[str, Callable[[], bytes]] = {}
         self._revision = 0
         self._moved: dict[str, int] = {}  # the revision at which Python last set each control
-        self.host.attach(self)
+        self.id = self.host.attach(self)
 
     @property
     def entry(self) -> course.Entry:
@@ -87,7 +85,10 @@ class Page:
         controls = {name: self.state.controls[name] for panel in panels for name in panel.controls}
         stages = (layout.stage(panel, self._opening(panel)) for panel in panels)
         cards = self._task_cards(tasks, panels)
-        return self._piece("board", lambda: layout.board(controls, list(stages), list(cards)))
+        texts = self.state.texts(self.state.values)
+        return self._piece(
+            "board", lambda: layout.board(controls, list(stages), list(cards), texts)
+        )
 
     def predict(
         self,

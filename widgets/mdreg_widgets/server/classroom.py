@@ -1,22 +1,25 @@
 """Keeps kernels ready for the lesson that a class is on, and for the one after it.
 
-Voilà refills a pool as soon as it is used, which competes with the class and never follows it to
-another lesson. So its pools have size zero, and grow here, one kernel at a time.
+Voilà's own pools refill as soon as they are used, which competes with the class. They never follow
+it to another lesson, and they hand out dead kernels and old editions of a notebook.
 """
 
 import asyncio
 import os
 import time
-from collections import Counter
-from typing import Any
+from collections import Counter, defaultdict
+from contextlib import suppress
 
 import psutil
 
-from mdreg_widgets.server.notebooks import PAGE_FILES
+from mdreg_widgets import course
+from mdreg_widgets.server.runs import Run, Runs
+from mdreg_widgets.server.seats import Seats
 
 KERNEL_BYTES = 100 * 2**20
 _MEMORY_RESERVE = 2**30
 _QUIET_SECONDS = 10
+_SEATS_WITH_NO_CLASS = 20
 
 
 def capacity(students: int) -> int:
@@ -34,78 +37,83 @@ def check_memory(students: int) -> None:
 
 
 class Classroom:
-    def __init__(self, kernels: Any, students: int, lesson: str) -> None:
-        self.kernels = kernels
-        self.students = students
-        self.lesson = lesson
-        # For each notebook in the folder, a list of tasks that each start one kernel.
-        self.pools: dict[str, list[asyncio.Task[Any]]] = kernels._pools
-        self.broken: set[str] = set()
+    """With no students, it has seats and keeps nothing ready."""
 
-    async def get_ready(self) -> None:
+    def __init__(self, runs: Runs, students: int | None) -> None:
+        self.runs = runs
+        self.students = students or 0
+        self.seats = Seats(capacity(students) if students else _SEATS_WITH_NO_CLASS, self._hand_out)
+        self.pools: defaultdict[str, list[Run]] = defaultdict(list)
+
+    async def get_ready(self, lesson: str) -> None:
         """Fill the pool of the opening lesson, on every core."""
-        while missing := self._missing(self.lesson):
-            await self._heat(self.lesson, min(missing, os.cpu_count() or 1))
+        while missing := self._missing(lesson):
+            if not await self._heat(lesson, min(missing, os.cpu_count() or 1)):
+                raise ValueError(f"Mend {lesson}, and start again.")
 
-    async def follow(self) -> None:
+    async def follow(self, lesson: str) -> None:
         """Keep the pools in step with the class, for as long as the server runs."""
         while True:
-            self._notice_lesson()
-            wanted = self._wanted()
-            await self._discard_all_but(wanted)
-            short = [page for page in wanted if self._missing(page)]
-            if not (short and self._can_spare_a_core()):
-                await asyncio.sleep(0.5)
-                continue
-            # The next lesson first: everyone will ask for it at once.
-            page = short[-1]
-            try:
-                await self._heat(page, 1)
-            except ValueError as error:
-                print(error, flush=True)
-                self.broken.add(page)
-            if page != self.lesson and not self._missing(page):
-                print(f"The next page is ready too: {page}", flush=True)
+            lesson = self._crowded_page() or lesson
+            heated = False
+            # A file may be half saved, or mistyped. A visitor's request reports that.
+            with suppress(ValueError, OSError):
+                heated = await self._tend(lesson)
+            await asyncio.sleep(0 if heated else 0.5)
+
+    async def discard_spoilt(self, file: str) -> None:
+        """End the waiting runs whose kernel has died, or whose notebook has been edited."""
+        pool = self.pools[file]
+        edition = self.runs.edition(file) if pool else None
+        for run in list(pool):
+            if (run.edition != edition or await run.is_over()) and run in pool:
+                pool.remove(run)
+                run.end()
+
+    def _hand_out(self, file: str) -> Run:
+        return self.pools[file].pop(0) if self.pools[file] else self.runs.start(file)
+
+    async def _tend(self, lesson: str) -> bool:
+        files = [page.file for page in course.read(self.runs.folder)]
+        wanted = files[files.index(lesson) :][:2] if lesson in files else []
+        for file, pool in list(self.pools.items()):
+            while pool and file not in wanted:
+                pool.pop().end()
+            await self.discard_spoilt(file)
+        short = [file for file in wanted if self._missing(file) and not self.runs.is_broken(file)]
+        if not (short and self._can_spare_a_core()):
+            return False
+        # The next lesson first: everyone will ask for it at once.
+        file = short[-1]
+        heated = await self._heat(file, 1)
+        if heated and file != lesson and not self._missing(file):
+            print(f"The next page is ready too: {file}", flush=True)
+        return heated
 
     def _visitors(self) -> Counter[str]:
-        return Counter(seat.page_file for seat in self.kernels.seats)
+        return Counter(seat.run.file for seat in self.seats.taken)
 
-    def _notice_lesson(self) -> None:
+    def _crowded_page(self) -> str | None:
         """The class is where most pages are open, unless they are a handful of early birds."""
-        for page, count in self._visitors().most_common(1):
-            if 2 * count > len(self.kernels.seats) and 4 * count >= self.students:
-                self.lesson = page
+        for file, count in self._visitors().most_common(1):
+            if 2 * count > len(self.seats.taken) and 4 * count >= self.students:
+                return file
+        return None
 
-    def _wanted(self) -> list[str]:
-        position = PAGE_FILES.index(self.lesson)
-        pages = PAGE_FILES[position : position + 2]
-        return [page for page in pages if page in self.pools and page not in self.broken]
-
-    def _missing(self, page: str) -> int:
+    def _missing(self, file: str) -> int:
         """How many more kernels it takes for the students and the lecturer to have one each."""
-        return max(0, self.students + 1 - self._visitors()[page] - len(self.pools[page]))
+        return max(0, self.students + 1 - self._visitors()[file] - len(self.pools[file]))
 
     def _can_spare_a_core(self) -> bool:
-        arriving = time.monotonic() - self.kernels.last_arrival < _QUIET_SECONDS
+        arriving = time.monotonic() - self.seats.last_arrival < _QUIET_SECONDS
         return not arriving and psutil.virtual_memory().available > _MEMORY_RESERVE
 
-    async def _heat(self, page: str, count: int) -> None:
-        pool, sizes = self.pools[page], self.kernels.kernel_pools_config
-        sizes[page] = {"pool_size": len(pool) + count}
-        self.kernels.fill_if_needed(delay=0, notebook_name=page)
-        del sizes[page]
-        for starting in pool[-count:]:
-            try:
-                # Voilà's shutdown reads these tasks' results, so Ctrl-C must not cancel them.
-                await (await asyncio.shield(starting))["task"]
-            except Exception as error:
-                if starting in pool:
-                    pool.remove(starting)
-                raise ValueError(f"Could not get {page} ready: {error}") from error
-
-    async def _discard_all_but(self, wanted: list[str]) -> None:
-        for page, pool in self.pools.items():
-            while pool and page not in wanted:
-                kernel_id = (await pool.pop())["kernel_id"]
-                if kernel_id in self.kernels:
-                    await self.kernels.shutdown_kernel(kernel_id)
+    async def _heat(self, file: str, count: int) -> bool:
+        runs = [self.runs.start(file) for _ in range(count)]
+        self.pools[file] += runs
+        await asyncio.wait([run.rendering for run in runs])
+        for run in runs:
+            if run.failure and run in self.pools[file]:
+                self.pools[file].remove(run)
+                run.end()
+        return not any(run.failure for run in runs)

@@ -1,16 +1,20 @@
-"""Voilà's handlers, made to take and give back seats, and the pages that refuse a request."""
+"""The handlers that take and give back seats, and the pages that refuse a request."""
 
 import asyncio
-import re
+import secrets
+import time
 
 from jupyter_server.auth.decorator import allow_unauthenticated
+from jupyter_server.base.handlers import APIHandler
 from tornado import web
-from voila.handler import BaseVoilaHandler, VoilaHandler
+from voila.handler import BaseVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+from voila.tornado.treehandler import TornadoVoilaTreeHandler
 
-from mdreg_widgets.server.kernels import Seat
+from mdreg_widgets import course
+from mdreg_widgets.server.seats import Seat, Seats
 
-_KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')
+_VISITOR_COOKIE = "mdreg-visitor"
 
 
 def set_xsrf_cookie(request: web.RequestHandler, **_: object) -> None:
@@ -18,48 +22,106 @@ def set_xsrf_cookie(request: web.RequestHandler, **_: object) -> None:
     request.xsrf_token  # noqa: B018
 
 
-class PageHandler(VoilaHandler):  # type: ignore[misc]
+def _page_files(handler: web.RequestHandler) -> list[str]:
+    try:
+        return [page.file for page in course.read(handler.settings["course_folder"])]
+    except ValueError as error:
+        print(error, flush=True)
+        raise web.HTTPError(500) from None
+
+
+class LandingHandler(TornadoVoilaTreeHandler):  # type: ignore[misc]
+    @web.authenticated
+    async def get(self) -> None:
+        _page_files(self)
+        await super().get()
+
+
+class PageHandler(BaseVoilaHandler):  # type: ignore[misc]
+    seat: Seat | None = None
     visitor_left = False
 
     @web.authenticated
-    async def get(self, path: str) -> None:
-        seat = await self._seat(path)
+    async def get(self, file: str) -> None:
+        if file not in _page_files(self):
+            raise web.HTTPError(404)
+        seats: Seats = self.settings["seats"]
+        visitor = self.get_cookie(_VISITOR_COOKIE) or secrets.token_hex()
+        self.set_cookie(_VISITOR_COOKIE, visitor, httponly=True, samesite="Lax")
+        self.set_header("Cache-Control", "no-store")
         set_xsrf_cookie(self)
-        kernel_id = None
-        try:
-            async for html in self.get_generator(path=path):
-                if kernel_id is None and (found := _KERNEL_ID.search(html)):
-                    kernel_id = found[1]
-                self.write(html)
-                self.flush()
-        finally:
-            self.kernel_manager.assign(seat, kernel_id)
-        if kernel_id and self.visitor_left:
-            self.kernel_manager.disconnected(kernel_id, for_good=True)
-
-    def on_connection_close(self) -> None:
-        self.visitor_left = True
-
-    async def _seat(self, path: str) -> Seat:
         # A reload asks for its new page a moment before it gives up the old one.
         for _ in range(15):
-            seat: Seat | None = self.kernel_manager.take_seat(path)
-            if seat:
-                return seat
+            await self.settings["room"].discard_spoilt(file)
+            if self.visitor_left:
+                return
+            if seat := seats.take(visitor, file):
+                return await self._send(seat)
             await asyncio.sleep(0.2)
         raise web.HTTPError(503)
 
+    async def _send(self, seat: Seat) -> None:
+        self.seat, empty = seat, True
+        async for html in seat.run.html():
+            self.write(html)
+            self.flush()
+            empty = False
+        seat.alone_since = time.monotonic()
+        if empty:
+            self.settings["seats"].free(seat)
+            raise web.HTTPError(500)
+
+    def on_connection_close(self) -> None:
+        self.visitor_left = True
+        self.settings["seats"].free(self.seat)
+
 
 class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    seat: Seat | None = None
+
+    async def pre_get(self) -> None:
+        if not self.settings["seats"].find(self.kernel_id):
+            raise web.HTTPError(404)
+        await super().pre_get()
+
     async def open(self, kernel_id: str) -> None:
+        self.seat = self.settings["seats"].find(kernel_id)
+        if not self.seat:
+            return self.close()  # type: ignore[no-any-return]
+        self.seat.connections += 1
+        self.seat.has_connected = True
         # A frame follows a small "busy" message, and would wait 40 ms for that to be acknowledged.
         self.set_nodelay(True)
         await super().open(kernel_id)
 
     def on_close(self) -> None:
+        if not self.seat:
+            return
+        self.seat.connections -= 1
+        self.seat.alone_since = time.monotonic()
         super().on_close()
-        # Browsers close with 1001 when the page goes away, even where they skip `beforeunload`.
-        self.kernel_manager.disconnected(self.kernel_id, for_good=self.close_code == 1001)
+        # Browsers close with 1001 when the page goes away, even where they skip its farewell.
+        if self.close_code == 1001:
+            self.settings["seats"].free(self.seat)
+
+
+class KernelHandler(APIHandler):
+    """Tells a page that cannot connect whether its kernel is still there."""
+
+    @web.authenticated
+    def get(self, kernel_id: str) -> None:
+        seat = self.settings["seats"].find(kernel_id)
+        if not (seat and seat.run.kernel):
+            raise web.HTTPError(404)
+        self.finish(self.kernel_manager.kernel_model(kernel_id))  # type: ignore[no-untyped-call]
+
+
+class FarewellHandler(APIHandler):
+    @web.authenticated
+    def post(self, kernel_id: str) -> None:
+        seats: Seats = self.settings["seats"]
+        seats.free(seats.find(kernel_id))
+        self.set_status(204)
 
 
 class RefusalHandler(BaseVoilaHandler):  # type: ignore[misc]

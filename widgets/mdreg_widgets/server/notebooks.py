@@ -3,9 +3,8 @@
 import shutil
 from pathlib import Path
 
-from mdreg_widgets.course import PAGES
+from mdreg_widgets.course import CONTENTS, PAGES
 
-PAGE_FILES = tuple(f"{page.name}.ipynb" for page in PAGES)
 HOMEWORK_FILE = "homework.ipynb"
 
 
@@ -17,13 +16,14 @@ def course_folder() -> Path:
 
 
 def copy_notebooks(folder: Path) -> tuple[list[Path], list[Path]]:
-    """Copy the pages and the homework. Returns the files written, and those left as they were."""
+    """Copy the pages, their list and the homework. Returns the files written, and those kept."""
     folder.mkdir(parents=True, exist_ok=True)
     written, kept = [], []
-    for name in (*PAGE_FILES, HOMEWORK_FILE):
-        target = folder / name
+    names = [*(page.file for page in PAGES), HOMEWORK_FILE]
+    for original in (*(course_folder() / name for name in names), CONTENTS):
+        target = folder / original.name
         try:
-            with (course_folder() / name).open("rb") as source, target.open("xb") as copy:
+            with original.open("rb") as source, target.open("xb") as copy:
                 shutil.copyfileobj(source, copy)
         except FileExistsError:
             kept.append(target)

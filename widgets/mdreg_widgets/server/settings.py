@@ -1,6 +1,7 @@
 """What the launcher and the Jupyter Server extension both ask of Voilà."""
 
 import os
+import posixpath
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,8 @@ from traitlets.config import Config
 
 from mdreg_widgets import course
 from mdreg_widgets.server.assets import asset_urls
-from mdreg_widgets.server.client import WakefulClient
-from mdreg_widgets.server.highlighting import highlight
+from mdreg_widgets.server.filters import FILTERS
+from mdreg_widgets.server.internals import WakefulClient
 from mdreg_widgets.theme import STYLES
 
 # A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
@@ -49,8 +50,7 @@ def voila_config() -> Config:
     voila.page_config_hook = _page_config
     config.KernelManager.client_factory = WakefulClient
     config.VoilaExecutor.skip_cells_with_tag = "notebook-only"
-    config.VoilaExecutor.coalesce_streams = True
-    config.VoilaExporter.filters = {"mdreg_highlight": highlight}
+    config.VoilaExporter.filters = FILTERS
     return config
 
 
@@ -63,6 +63,8 @@ def _page_config(
 ) -> dict[str, Any]:
     # With both unset, Voilà typesets with its own MathJax instead of a CDN's.
     page_config.update(fullMathjaxUrl=None, mathjaxConfig=None)
+    above = url_escape(posixpath.dirname(notebook_path))
+    page_config["mdregHome"] = url_path_join(base_url, "voila/tree", above)
     in_jupyter = "serverapp" in settings
     page_config["mdregInJupyter"] = in_jupyter
     editor = url_path_join(base_url, "lab/tree", url_escape(notebook_path))

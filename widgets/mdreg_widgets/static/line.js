@@ -16,6 +16,10 @@ export class Line {
     this.send = send;
   }
 
+  get waiting() {
+    return this.queue.length > 0;
+  }
+
   ask(request, buffers = []) {
     const message = { ...request, caller: this.caller, turn: ++this.turn };
     return new Promise((resolve) => {
@@ -32,7 +36,7 @@ export class Line {
   // Call this when the connection comes back.
   repeat(patience = FIRST_REPEAT_MS) {
     clearTimeout(this.timer);
-    if (!this.queue.length) return;
+    if (!this.waiting) return;
     const { message, buffers } = this.queue[0];
     const bytes = buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0);
     const again = () => this.repeat(Math.min(2 * patience, LONGEST_REPEAT_MS));
@@ -40,8 +44,9 @@ export class Line {
     this.send(message, buffers);
   }
 
-  close() {
+  // Answers all that is waiting with an error.
+  fail(error) {
     clearTimeout(this.timer);
-    this.queue = [];
+    for (const { resolve } of this.queue.splice(0)) resolve({ error });
   }
 }

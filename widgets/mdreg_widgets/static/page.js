@@ -68,10 +68,6 @@ export class Page {
     document.addEventListener("mdreg-piece", ({ target }) => this.adopt(target), { signal });
     document.querySelectorAll("mdreg-piece").forEach((piece) => this.adopt(piece));
     addEventListener("hashchange", () => this.showLinkedFigure(this.panels), { signal });
-    addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault(), {
-      signal,
-      capture: true,
-    });
   }
 
   // Python checks a link's values. A control that is moved in the meantime stays where it is put.
@@ -202,21 +198,10 @@ export class Page {
     );
   }
 
-  label(name) {
-    return this.controls[name].label;
-  }
-
   nearest(name, value) {
     const spec = this.controls[name];
     const closer = (a, b) => (Math.abs(b - value) < Math.abs(a - value) ? b : a);
     return spec.stops ? spec.stops.reduce(closer) : sliderText(spec, value);
-  }
-
-  nudge(name, steps, source) {
-    const { stops, step } = this.controls[name];
-    const now = this.values[name];
-    const next = stops ? (stops[stops.indexOf(now) + steps] ?? now) : Number(now) + steps * step;
-    this.change({ [name]: this.nearest(name, next) }, source);
   }
 
   shade(feasible) {
@@ -241,11 +226,10 @@ export class Page {
     return Object.fromEntries(this.projector ? [...stated, ["projector", "1"]] : stated);
   }
 
-  // Each notice is plain text, or a paragraph of the page's own.
   notify(...notices) {
     const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
     for (const box of this.find(".mdreg-notices")) {
-      const lines = notices.map((notice) => (notice instanceof Node ? notice : paragraph(notice)));
+      const lines = notices.map(paragraph);
       box.replaceChildren(...lines);
       if (lines.length) box.insertAdjacentHTML("beforeend", DISMISS_BUTTON);
     }
@@ -267,12 +251,7 @@ const DISMISS_BUTTON = '<button type="button" data-action="dismiss">Dismiss</but
 const ACTIONS = {
   set(page, values, button, piece) {
     page.change(values, button);
-    // On a phone or a board the tasks are below their figure, so the question comes along.
-    const figure = piece.querySelector(".mdreg-main");
-    const below = button.getBoundingClientRect().left < figure.getBoundingClientRect().right;
-    if (!below) return;
-    figure.scrollIntoView({ behavior: "smooth" });
-    page.notify(button.nextElementSibling.cloneNode(true));
+    showTaskNote(piece, button);
   },
   dismiss: (page) => page.notify(),
   export: (page, details, button) => page.save(button, "export", details),

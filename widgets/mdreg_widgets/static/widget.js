@@ -2,15 +2,17 @@
 
 export default {
   initialize({ model }) {
-    const line = new Line((request, buffers) => model.send(request, undefined, buffers));
+    const carrier = model.get("layout");
+    const line = new Line((request, buffers) => carrier.send(request, undefined, buffers));
     const page = new Page(model.get("page"), line, { standalone: "voila" in document.body.dataset });
-    model.on("msg:custom", (reply, buffers) => line.receive(reply, buffers));
-    model.on("change:page", () => page.update(model.get("page")));
+    carrier.on("msg:custom", (message, buffers) =>
+      message.news ? page.update(message.news) : line.receive(message, buffers),
+    );
     const lifetime = new AbortController();
     page.start(lifetime.signal);
     return () => {
       lifetime.abort();
-      line.close();
+      line.fail("This cell has been run again.");
     };
   },
   render({ el }) {
