@@ -98,6 +98,7 @@ SAVED_AS = {
     ),
     "sums with no such word": written() + "All six,667.25,,23501.6,7.875\n",
     "footnote directly below": written() + "Source: our survey\n",
+    "code fence": f"```csv\n{written()}```\n",
     "total": written() + "Total,667.25,,23501.6,7.875\n",
     "summary rows": written() + "Mean,166.8,,5875.4,1.9\nSD,11.2,,4571.3,4.1\n",
     "files pasted together": written()

@@ -39,8 +39,10 @@ class Column:
         if cells.dtype.kind in "if":
             self._point = self._comma = cells.to_numpy()
             return
-        self._codes, distinct = pd.factorize(np.asarray(cells, object))
-        self._cells = np.append(distinct, [""])  # a gap's code is −1, which picks this last entry
+        codes, distinct = cells.array.factorize()
+        self._codes = codes.astype(np.min_scalar_type(-len(distinct) - 1))
+        # A gap's code is −1, which picks the last entry.
+        self._cells = np.append(np.asarray(distinct, object), [""])
         values = np.full((len(self._cells), 2), np.nan)
         self._point, self._comma = values.T
         for at in chain.from_iterable(self._read_plain(values, part) for part in _FIRST_AND_REST):

@@ -98,9 +98,9 @@ class DelimitedText:
         # The parser may make numbers only by a proven mark, and where no code would lose digits.
         proven = {decimal} if decimal else marks
         mark = min(proven) if len(proven) == 1 and proven != {self.separator} else "\x01"
-        texts = set(layout.texts)
+        texts = dict.fromkeys(layout.texts, "object") | dict.fromkeys(layout.categories, "category")
         if self._may_hold_codes():
-            texts |= {at for at in range(self.width) if not layout.marks.get(at)}
+            texts = {at: "object" for at in range(self.width) if not layout.marks.get(at)} | texts
         cells = self._parse(layout, texts, mark)
         if len(cells) < self._lines - self._lines_before[layout.start]:
             self._note_swallowed_rows(cells, layout.start)
@@ -119,7 +119,9 @@ class DelimitedText:
                 return True
         return False
 
-    def _parse(self, layout: Layout, texts: set[int], decimal: str, spare: int = 0) -> pd.DataFrame:
+    def _parse(
+        self, layout: Layout, texts: dict[int, str], decimal: str, spare: int = 0
+    ) -> pd.DataFrame:
         """The columns in `texts` as text, and the others as numbers if they can be."""
         stream = io.BytesIO(self._data)
         for _ in range(self._lines_before[layout.start]):
@@ -132,7 +134,7 @@ class DelimitedText:
                     names=columns,
                     sep=self.separator,
                     decimal=decimal,
-                    dtype=dict.fromkeys(texts, object),
+                    dtype=texts,
                     keep_default_na=False,
                     na_values={at: [""] if at in texts else ["", *layout.gaps] for at in columns},
                     skip_blank_lines=False,

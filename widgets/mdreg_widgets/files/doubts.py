@@ -15,8 +15,12 @@ _WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]* ?([^\d\s.,]\D{0,6})")
 _MOST_CATEGORIES = 1_000  # a column with more different texts holds names
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".:")
+
+
 def one_spelling(name: str, files: Sequence[Collection[str]], notes: list[str]) -> dict[str, str]:
-    """For texts that differ only in letter case, the spelling that most files have."""
+    """For texts that differ only in letter case or a last point, the spelling that most files have."""
     if max(map(len, files)) > _MOST_CATEGORIES:
         return {}
     texts = Counter(text for file in files for text in file)
@@ -24,7 +28,7 @@ def one_spelling(name: str, files: Sequence[Collection[str]], notes: list[str]) 
     changes = {
         text: kept
         for text, _ in texts.most_common()
-        if (kept := usual.setdefault(unicodedata.normalize("NFKC", text).casefold(), text)) != text
+        if (kept := usual.setdefault(_plain(text), text)) != text
     }
     # Symbols such as aa and Aa stay apart, if one file has both.
     symbols = all(len(text) < 3 for text in texts) or re.search("[a-z][A-Z]", " ".join(texts))
@@ -38,7 +42,7 @@ def about_texts(name: str, distinct: Sequence[str]) -> list[str]:
     name, texts = quoted(name), distinct[:_MOST_CATEGORIES]
     if len(texts) > 10 and all(map(_WITH_UNIT.fullmatch, texts)):
         return [f"{name} is text because of its units, as in {quoted(texts[0])}. Remove them."]
-    totals = [quoted(text) for text in texts if text.lower().rstrip(".:") in ("total", "subtotal")]
+    totals = [quoted(text) for text in texts if _plain(text) in ("total", "subtotal")]
     return [f"{name} holds {text}. If such rows add up others, delete them." for text in totals[:1]]
 
 

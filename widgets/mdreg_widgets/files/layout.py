@@ -4,6 +4,7 @@ No row of a table with gaps need be complete, so rows are told apart by what the
 a header has words where the rows below it have numbers.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -40,8 +41,10 @@ class Layout:
         self.start = start = (data or rows)[0] if self.header is None else self.header + 1
         while self.header is not None and start < len(head) - 1 and self._describes(start):
             self.start = start = start + 1
-        # The columns with words, and how the columns of numbers write a fraction and a gap.
+        # The columns with words, those with few different ones, and how numbers and gaps are written.
         self.texts: set[int] = set().union(*self._words[start:])
+        different = Counter(at for at, _ in {c for row in others[start:] for c in row.items()})
+        self.categories = {at for at in self.texts - numeric if 4 * different[at] < len(head)}
         numbers = self._numbers[start:]
         self.marks = {at: {row[at].mark for row in numbers if at in row} - {""} for at in numeric}
         cells = {str(row[at]) for row in others[start:] for at in numeric & row.keys()}

@@ -15,6 +15,7 @@ from mdreg_widgets.files.stacking import FILE_COLUMN
 LEFT_OUT, SHARED = 0, -1  # a column's role, unless it is the number of a domain
 CONSTANT, RARE = "always the same", "filled in few rows"
 _RARE_SHARE = 0.2
+_JUDGED_CELLS = 100_000
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|no\.?|nr\.?|#)$|^id[\W_]"
     r"|^(index|row|case|patient|participant|respondent|subject|sample|record|serial)"
@@ -46,11 +47,12 @@ def reason_to_leave_out(column: pd.Series) -> str:
     values, name = column.dropna(), str(column.name)
     if values.empty:
         return "empty"
-    distinct = values.nunique()
     if name == FILE_COLUMN:
         return "names the file"
-    if distinct == 1:
+    if (np.asarray(values) == values.iloc[0]).all():
         return CONSTANT
+    values = values.head(_JUDGED_CELLS)
+    distinct = values.nunique()
     is_number = values.dtype.kind in "if"
     if is_number and np.any(values % 1 != 0):
         return ""
@@ -71,14 +73,14 @@ def reasons_to_leave_out(table: pd.DataFrame) -> dict[str, str]:
     """`reason_to_leave_out` for each column, or that only a few rows of any kind have it."""
     reasons = {name: reason_to_leave_out(table[name]) for name in table.columns}
     names = [name for name, reason in reasons.items() if not reason]
-    filled = table[names].notna().to_numpy()
+    filled = table[names].notna().to_numpy(bool)
     is_rare = filled.mean(axis=0) < _RARE_SHARE
     if is_rare.any() and not is_rare.all():
         # A scarce label or source is nearly full in its own kind of row. A comment is not.
         common = filled[:, ~is_rare]
         shown = find_blocks(common, np.ones(len(table), bool)).shown(common)
         kinds = pd.DataFrame(shown).assign(file=_files(table).array)
-        kind = kinds.groupby(list(kinds.columns)).ngroup().to_numpy()
+        kind = kinds.groupby(list(kinds.columns), dropna=False).ngroup().to_numpy()
         for at in np.flatnonzero(is_rare):
             cells = np.bincount(kind, filled[:, at])
             if 2 * cells[2 * cells >= np.bincount(kind)].sum() < cells.sum():
@@ -100,7 +102,7 @@ def files_with(table: pd.DataFrame, name: str) -> set[str]:
 
 
 def _files(table: pd.DataFrame) -> pd.Series:
-    return table[FILE_COLUMN].fillna("") if FILE_COLUMN in table else pd.Series(0, table.index)
+    return table[FILE_COLUMN] if FILE_COLUMN in table else pd.Series(False, table.index)
 
 
 def placeholders(table: pd.DataFrame, target: str) -> dict[str, str]:
