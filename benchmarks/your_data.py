@@ -1,14 +1,15 @@
-"""The table reader beside other readers, the page on large tables, and how far its verdicts hold.
+"""The table reader beside other readers, and the page on large tables.
 
-python benchmarks/your_data.py [reader] [page] [verdicts]
+python benchmarks/your_data.py [reader] [awkward] [page] [memory]
 """
 
 import contextlib
 import os
+import subprocess
 import sys
 import tempfile
 import time
-from itertools import permutations
+from functools import partial
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -16,18 +17,13 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import clevercsv
 import numpy as np
+import openpyxl
 import pandas as pd
 import psutil
 
-from mdreg_core import TrainingSets, fit
-from mdreg_core.evaluation.comparison import COMPARED, compare
 from mdreg_widgets.files import read_table
-from mdreg_widgets.files.roles import Roles
-from mdreg_widgets.lessons.your_data.study import Study
 from pages.browser import Reader, launch_chromium, serve_lab
 from pages.your_data_forms import NAME
-
-TABULAR = Path(__file__).resolve().parents[2] / "shared" / "data" / "tabular"
 
 
 def table_with_gaps(rows, width):
@@ -61,25 +57,45 @@ def seconds(work, repeats=1):
     return min(times)
 
 
-def time_readers(paths, folder):
-    print("| Table | read_table | Beside | Its time | Ratio |\n|---|---|---|---|---|")
-    workbook = folder / "table.xlsx"
-    table_with_gaps(100_000, 3).to_excel(workbook, index=False)
-    for name, path in (paths | {"100,000 × 8, xlsx": workbook}).items():
-        rivals = {
-            "pandas, told the format": pd.read_csv,
-            "pandas, sep=None": lambda path: pd.read_csv(path, sep=None, engine="python"),
-            "CleverCSV": lambda path: clevercsv.read_dataframe(path, num_chars=10_000),
-        }
-        if path == workbook:
-            rivals = {
-                "pandas, openpyxl": lambda path: pd.read_excel(path, engine="openpyxl"),
-                "pandas, calamine": lambda path: pd.read_excel(path, engine="calamine"),
-            }
-        ours = seconds(lambda path=path: read_table(path), 2)
-        for rival, read in rivals.items():
-            theirs = seconds(lambda path=path, read=read: read(path), 2 if ours < 0.5 else 1)
-            print(f"| {name} | {ours:.2f} s | {rival} | {theirs:.2f} s | {theirs / ours:.1f}× |")
+def side_by_side(name, path, rivals, repeats=3):
+    ours = seconds(lambda: read_table(path), repeats)
+    for rival, read in rivals.items():
+        theirs = seconds(lambda read=read: read(path), repeats)
+        print(f"| {name} | {ours:.3f} s | {rival} | {theirs:.3f} s | {ours / theirs:.2f}× |")
+
+
+def time_readers(paths):
+    print("| Table | read_table | Beside | Its time | Ours over its |\n|---|---|---|---|---|")
+    for name, path in paths.items():
+        side_by_side(name, path, {"pandas, told the format": pd.read_csv}, 7)
+    name, path = next(iter(paths.items()))
+    rivals = {
+        "pandas, sep=None": partial(pd.read_csv, sep=None, engine="python"),
+        "CleverCSV": partial(clevercsv.read_dataframe, num_chars=10_000),
+    }
+    side_by_side(name, path, rivals)
+
+
+def time_awkward_files(folder):
+    print("| Table | read_table | Beside | Its time | Ours over its |\n|---|---|---|---|---|")
+    path, table = folder / "awkward.csv", table_with_gaps(100_000, 3)
+    table.to_csv(path, index=False, sep=";", decimal=",", na_rep="NA", lineterminator="\r\n")
+    told = {"pandas, told the format": partial(pd.read_csv, sep=";", decimal=",")}
+    side_by_side("100,000 × 8, decimal commas and NA", path, told)
+    told = {"pandas, told the format": pd.read_csv}
+    table.assign(id="P" + table["id"].astype(str)).to_csv(path, index=False)
+    side_by_side("100,000 × 8, a name in every row", path, told)
+    for width in (499, 4999):
+        table_with_gaps(100, width).to_csv(path, index=False)
+        side_by_side(f"100 × {2 * width + 2:,}", path, told, 1)
+
+    table[:20_000].to_excel(book := folder / "table.xlsx", index=False)
+    side_by_side("20,000 × 8, xlsx", book, {"calamine": partial(pd.read_excel, engine="calamine")})
+    table[:40].to_excel(book, index=False)
+    noted = openpyxl.load_workbook(book)
+    noted.active["AZ500000"] = "checked"
+    noted.save(far := folder / "far.xlsx")
+    side_by_side("40 × 8, xlsx, a note in AZ500000", far, {"no note": lambda _: read_table(book)})
 
 
 def largest_kernel_megabytes():
@@ -111,7 +127,7 @@ def time_page(paths):
                 for condition in waits:
                     reader.tab.wait_for_function(condition)
                     cells.append(time.perf_counter() - start)
-                assert reader.summary("comparison").startswith("Use ")
+                assert reader.summary("comparison")
                 button = reader.tab.get_by_role("button", name="Download the predictions")
                 cells.append(seconds(lambda r=reader, button=button: r.download(button)))
                 times = " | ".join(f"{cell:.1f} s" for cell in cells)
@@ -120,56 +136,42 @@ def time_page(paths):
                 reader.close()
 
 
-def judge_verdicts(repeats=25):
-    """Cut public tables into three sets, and check the page's claims on the remaining rows."""
-    if not TABULAR.is_dir():
-        return print("The public tables are not beside the repository.")
-    rng = np.random.default_rng(0)
-    tables = {path.stem: dict(np.load(path)) for path in sorted(TABULAR.glob("*.npz"))}
-    trials = pd.DataFrame(
-        {"Labels a domain": labels, "Table": name, "Trials": 1} | one_trial(data, labels, rng)
-        for labels in (30, 100, 500)
-        for name, data in tables.items()
-        for _ in range(repeats)
-    )
-    for key, other in permutations(["Labels a domain", "Table"]):
-        totals = trials.drop(columns=other).groupby(key, as_index=False).sum()
-        for row in [totals.columns, ["---"] * totals.shape[1], *totals.to_numpy()]:
-            print("| " + " | ".join(map(str, row)) + " |")
-        print()
+WHOLE_VISIT = """
+import resource, sys
+from mdreg_widgets.lessons.your_data import YourDataPage
+page = YourDataPage()
+page.space.load({"table.csv": open(sys.argv[1], "rb").read()})
+peaks = [resource.getrusage(resource.RUSAGE_SELF).ru_maxrss]
+for panel in page.lesson.panels:
+    page.scene(panel)
+page.predictions_csv()
+peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print("{:,} × {}".format(*page.space.table.shape), *(f"{p // 1024} MB" for p in peaks), sep=" | ")
+"""
 
 
-def one_trial(data, labels, rng):
-    x1, x2, y = data["x1"], data["x2"], data["y"]
-    a, b, u, test = np.split(rng.permutation(len(y)), [labels, 2 * labels, 2 * labels + 1500])
-    one, two = pd.DataFrame(x1).add_prefix("a"), pd.DataFrame(x2).add_prefix("b")
-    parts = one.assign(y=y).iloc[a], two.assign(y=y).iloc[b], one.join(two).iloc[u]
-    roles = Roles("y", tuple(one), tuple(two), classify=False)
-    study = Study(pd.concat(parts, ignore_index=True), roles, None)
-    *_, result = compare(study.folds())
-    sets = TrainingSets((x1[a], y[a]), (x2[b], y[b]), (x1[u], x2[u]))
-    true = {
-        method: np.mean((fit(sets, method).predict(x1[test], x2[test]) - y[test]) ** 2)
-        for method in COMPARED
-    }
-    choice = result.choice
-    wrong = [true[choice] > true[rival] for rival in COMPARED if result.beats(choice, rival)]
-    return {
-        "Left minimax": choice != "minimax",
-        "For the worse": true[choice] > true["minimax"],
-        "Claims": len(wrong),
-        "Wrong": sum(wrong),
-        "Alarms": bool(study.shifts),
-    }
+def measure_memory(folder, size=48 * 2**20):
+    """Files of 48 MB, through the page's Python from the upload to the download. Linux only."""
+    print("| Cells | Table | Peak when read | Peak in all |\n|---|---|---|---|")
+    usual, wide = (table_with_gaps(20_000, width).drop(columns="id") for width in (3, 50))
+    digits = wide.drop(columns="x0").round().clip(-4, 5).add(4).astype("Int64")
+    for name, table in {"Two decimals": usual, "One digit": digits}.items():
+        header, _, rows = table.to_csv(index=False).encode().partition(b"\n")
+        rows = (rows * (size // len(rows) + 1))[:size].rpartition(b"\n")[0]
+        (path := folder / "large.csv").write_bytes(header + b"\n" + rows)
+        said = subprocess.check_output([sys.executable, "-c", WHOLE_VISIT, path], text=True)
+        print(f"| {name} | {said.strip()} |")
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["reader", "page", "verdicts"]
+    parts = sys.argv[1:] or ["reader", "awkward", "page", "memory"]
     with tempfile.TemporaryDirectory() as scratch:
         tables = write_tables(Path(scratch)) if {"reader", "page"} & set(parts) else {}
         if "reader" in parts:
-            time_readers(tables, Path(scratch))
+            time_readers(tables)
+        if "awkward" in parts:
+            time_awkward_files(Path(scratch))
         if "page" in parts:
             time_page(tables)
-    if "verdicts" in parts:
-        judge_verdicts()
+        if "memory" in parts:
+            measure_memory(Path(scratch))

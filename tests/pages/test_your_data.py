@@ -16,6 +16,11 @@ from pages.your_data_forms import NAME, choose, download_predictions, finish, up
 WINE = Path(__file__).resolve().parents[3] / "shared" / "data" / "files" / "winequality-red.csv"
 
 
+@pytest.fixture(scope="module")
+def transport():
+    return "kernel"  # Python in the browser has no pandas
+
+
 def in_memory(name, text):
     return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mdreg_core.numerics.arrays import seeded_rows
 from mdreg_core.tables import find_blocks
 from mdreg_widgets.files.features import MAX_CATEGORIES
 from mdreg_widgets.files.stacking import FILE_COLUMN
@@ -15,7 +16,7 @@ from mdreg_widgets.files.stacking import FILE_COLUMN
 LEFT_OUT, SHARED = 0, -1  # a column's role, unless it is the number of a domain
 CONSTANT, RARE = "always the same", "filled in few rows"
 _RARE_SHARE = 0.2
-_JUDGED_CELLS = 100_000
+_JUDGED_ROWS = 100_000
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|no\.?|nr\.?|#)$|^id[\W_]"
     r"|^(index|row|case|patient|participant|respondent|subject|sample|record|serial)"
@@ -51,7 +52,7 @@ def reason_to_leave_out(column: pd.Series) -> str:
         return "names the file"
     if (np.asarray(values) == values.iloc[0]).all():
         return CONSTANT
-    values = values.head(_JUDGED_CELLS)
+    values = values.head(_JUDGED_ROWS)
     distinct = values.nunique()
     is_number = values.dtype.kind in "if"
     if is_number and np.any(values % 1 != 0):
@@ -73,6 +74,7 @@ def reasons_to_leave_out(table: pd.DataFrame) -> dict[str, str]:
     """`reason_to_leave_out` for each column, or that only a few rows of any kind have it."""
     reasons = {name: reason_to_leave_out(table[name]) for name in table.columns}
     names = [name for name, reason in reasons.items() if not reason]
+    table = table.iloc[seeded_rows(len(table), _JUDGED_ROWS)]
     filled = table[names].notna().to_numpy(bool)
     is_rare = filled.mean(axis=0) < _RARE_SHARE
     if is_rare.any() and not is_rare.all():
