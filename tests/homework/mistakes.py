@@ -8,7 +8,12 @@ CROSS_TERM = "+ 2 * s * np.linalg.norm(outside)"
 INVERSE = "np.linalg.pinv(gram, rcond=1e-10) @ np.concatenate(cross)"
 STDERR = "paired.std(axis=1, ddof=1) / np.sqrt(paired.shape[1])"
 WEIGHTS = "return -r, 1.0"
+RHO = "features @ weights"
+NORMALISER = "np.logaddexp.reduce(phi_u + psi_u, axis=1).mean()"
+LOSS = "normaliser - first - second"
 
+IMPUTED = "np.polyval([weights[3], weights[2], 0], (np.bincount(u1, u2) / np.bincount(u1))[u1])"
+OWN_1, OWN_2 = "np.polyval(np.polyfit(x1, y1, 1), u1)", "np.polyval(np.polyfit(x2, y2, 2), u2)"
 OWN_BLOCKS = "(np.equal.outer(*2 * [np.arange(len(gram)) < x1.shape[1]]) * gram)"
 OWN_FITS = f"np.linalg.pinv({OWN_BLOCKS}) @ np.concatenate(cross)"
 STITCH_1 = "gram[: x1.shape[1], : x1.shape[1]] = np.cov(x1.T)"
@@ -57,7 +62,7 @@ MISTAKES = [
     (4, "+ 2 * s", "+ s", "half"),
     (4, CROSS_TERM, "+ 2 * s**2 * outside @ outside", "not their squares"),
     (4, OUTSIDE, "gap", "must stay orthogonal"),
-    (4, "c - (law * rho**2).sum()", "c", "budget"),
+    (4, "c - (law * rho**2).sum()", "c", "not all of c"),
     (4, OUTSIDE, f"root * (h - ({PLAIN_EFFECTS})).ravel()", "Weight every norm"),
     (4, OUTSIDE, f"root * (h - ({MAIN_EFFECTS}) + (law * h).sum()).ravel()", "both parts together"),
     (5, "average - fusion", "fusion - average", "sign is flipped"),
@@ -70,11 +75,43 @@ MISTAKES = [
     (5, "(n for i, n", "(i for i, n", "position"),
     (5, "default=np.inf", "default=labels[-1]", "np.inf"),
     (6, WEIGHTS, "return 1, 1", "agree"),
-    (6, WEIGHTS, "return 0, 1", "path of its own"),
+    (6, WEIGHTS, "return 0, 1", "weight of its own"),
     (6, WEIGHTS, "return 1, -r", "tie"),
     (6, WEIGHTS, "return -r / 10, 0.1", "less than 0.01"),
     (6, WEIGHTS, "return -abs(r), 1", "negative r"),
     (6, WEIGHTS, "return -2, 0.1", "proportion"),
+    (7, RHO, f"features[:, :2] @ weights[:2] + {IMPUTED}", "not the inputs"),
+    (7, RHO, "np.polyval(np.polyfit(u1, features @ weights, 1), u1)", "by a line"),
+    (7, RHO, "features[:, :2] @ weights[:2] + features[:, 2:].mean(0) @ weights[2:]", "given x₁"),
+    (7, RHO, "features[:, :2] @ weights[:2]", "φ alone"),
+    (7, RHO, f"({PHI})[u1]", "mean label"),
+    (7, RHO, f"{OWN_1} + {OWN_2} - y1.mean()", "one joint system"),
+    (
+        7,
+        RHO,
+        "features[:, :3] @ np.linalg.solve((features.T @ features)[:3, :3] / len(u1), cross[:3])",
+        "x₂² too",
+    ),
+    (7, "y2 * x2)", "y1 * x2)", "rows cannot be matched"),
+    (8, "centred / counts", "centred / len(table)", "fills the gaps"),
+    (8, "covariance[:-1, :-1]", "np.diag(np.diag(covariance)[:-1])", "own slopes"),
+    (8, "table - np.nanmean(table, axis=0)", "table", "Centre each column"),
+    (8, "shown.T @ shown", "np.maximum(shown.T @ shown, 1)", "not zero"),
+    (8, "np.nan_to_num(table - np.nanmean(table, axis=0))", "table", "show both"),
+    (
+        9,
+        NORMALISER,
+        "sum(np.logaddexp.reduce(f, axis=1).mean() for f in (phi1, psi2))",
+        "own losses",
+    ),
+    (9, NORMALISER, "np.log(np.exp(np.clip(phi_u + psi_u, -700, 700)).sum(1)).mean()", "overflows"),
+    (9, LOSS, f"-({LOSS})", "likelihood"),
+    (9, LOSS, f"({LOSS}) / np.log(2)", "natural"),
+    (9, LOSS, "normaliser - first", "missing"),
+    (9, LOSS, "normaliser - second", "other labeled set"),
+    (9, LOSS, "normaliser - (first + second) / 2", "do not average"),
+    (9, LOSS, "normaliser + first + second", "subtract"),
+    (9, "phi_u + psi_u", "phi1 + psi2", "rows cannot be matched"),
 ]
 
 # Other sound ways to the same answers, which must pass too: (exercise, one way, another way).
@@ -89,4 +126,7 @@ VARIANTS = [
     (4, ", rcond=1e-10", ""),
     (5, ", ddof=1", ""),
     (6, WEIGHTS, "return np.array([2 * r, -2])"),
+    (7, "y1.mean()", "y2.mean()"),
+    (7, "np.mean(y1 * x1)", "np.cov(x1, y1)[0, 1] + x1.mean() * y1.mean()"),
+    (8, "centred / counts", "centred / (counts - 1)"),
 ]

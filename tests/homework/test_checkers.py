@@ -30,7 +30,7 @@ def solution(exercise, old="", new=""):
     return function
 
 
-@pytest.mark.parametrize(("exercise", "old", "new"), [(n, "", "") for n in range(1, 7)] + VARIANTS)
+@pytest.mark.parametrize(("exercise", "old", "new"), [(n, "", "") for n in SOLUTIONS] + VARIANTS)
 def test_a_sound_solution_passes(exercise, old, new):
     for seed in SEEDS:
         report = check(exercise, solution(exercise, old, new), seed=seed)
@@ -48,12 +48,12 @@ def test_a_usual_mistake_gets_its_hint(exercise, old, new, words):
 @pytest.mark.parametrize(
     ("exercise", "result", "stage"),
     [
-        *((n, None, "type") for n in range(1, 7)),
-        *((n, "0.5", "type") for n in range(1, 7)),
+        *((n, None, "type") for n in SOLUTIONS),
+        *((n, "0.5", "type") for n in SOLUTIONS),
         (1, [[1.0], [1.0, 2.0]], "type"),
         (4, 1j, "type"),
         (5, (1.0, 2.0), "type"),
-        *((n, np.zeros((7, 9)), "shape") for n in (1, 2, 3, 4, 6)),
+        *((n, np.zeros((7, 9)), "shape") for n in (1, 2, 3, 4, 6, 7, 8, 9)),
         (5, (0.0, 0.0, 0.0), "shape"),
         (1, np.full(40, np.nan), "value"),
         (2, np.full((2, 2, 2), np.nan), "value"),
@@ -76,7 +76,7 @@ def test_an_error_is_reported_as_text_with_its_line():
     assert "&lt;b&gt;" in report._repr_html_()
 
 
-@pytest.mark.parametrize("exercise", range(1, 7))
+@pytest.mark.parametrize("exercise", SOLUTIONS)
 def test_inputs_are_fresh_unless_seeded(exercise):
     def inputs(**options):
         seen, function = [], solution(exercise)
@@ -94,7 +94,7 @@ def test_a_report_does_not_quote_the_answer(exercise, result):
 
 
 def test_a_wrong_call_names_its_cause():
-    with pytest.raises(ValueError, match="1 to 6, not 7"):
-        check(7, print)
+    with pytest.raises(ValueError, match="1 to 9, not 10"):
+        check(10, print)
     with pytest.raises(ValueError, match="function itself"):
         check(6, (-0.5, 1.0))

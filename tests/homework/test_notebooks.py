@@ -1,9 +1,9 @@
 """The two homework notebooks, run from top to bottom."""
 
 import re
+import subprocess
+import sys
 
-import matplotlib
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -15,15 +15,13 @@ from pages.notebook import cells, run
 
 def work_through(name):
     """The notebook's variables, and the stage that each exercise reached."""
-    matplotlib.use("agg")
-    variables, stages = {}, []
+    variables, stages = {"display": lambda _: None}, []
     for cell in cells(name):
         if cell.source.startswith("check("):
             seeded = {"check": lambda *arguments: check(*arguments, seed=0)}
             stages.append(eval(cell.source, variables | seeded).stage)
         elif cell.cell_type == "code":
             run(cell.source, variables)
-    plt.close("all")
     return variables, stages
 
 
@@ -33,11 +31,18 @@ def solved():
 
 
 def test_the_unsolved_notebook_runs():
-    assert work_through("homework")[1] == ["not started"] * 6
+    assert work_through("homework")[1] == ["not started"] * 9
 
 
 def test_the_solved_notebook_passes(solved):
-    assert solved[1] == ["passed"] * 6
+    assert solved[1] == ["passed"] * 9
+
+
+def test_the_homework_needs_no_package_that_a_browser_lacks():
+    lacking = ["scipy", "sklearn", "pandas", "PIL", "matplotlib"]
+    script = [f"import sys; sys.modules.update(dict.fromkeys({lacking})); display = id"]
+    script += [cell.source for cell in cells("homework_solutions") if cell.cell_type == "code"]
+    subprocess.run([sys.executable, "-c", "\n".join([*script, "assert counts"])], check=True)
 
 
 def test_the_notebooks_differ_only_in_their_answers():
@@ -50,7 +55,7 @@ def test_the_notebooks_differ_only_in_their_answers():
 
 def test_each_link_leads_to_a_lesson():
     links = re.findall(r"\((\w+)\.ipynb\)", "".join(cell.source for cell in cells("homework")))
-    assert len(links) == 6
+    assert len(links) == 9
     assert set(links) <= {page.name for page in course.PAGES}
 
 
@@ -71,3 +76,11 @@ def test_the_answer_to_question_6(solved):
     shared, zero = population.single(), np.zeros_like
     assert population.regret(shared) > population.regret(zero)
     assert worst_regret(population, shared).value < worst_regret(population, zero).value
+
+
+def test_the_answer_to_question_9(solved):
+    x1, x2, y = np.meshgrid(*[[-1, 1]] * 3, indexing="ij")
+    decision = np.sign(x1 + x2 - 1)
+    assert np.array_equal(decision, (x1 + x2 + x1 * x2 - 1) / 2)
+    world = np.full((2, 2, 2), 1 / 8)
+    assert world[decision == y].sum() != solved[0]["twin"](world)[decision == y].sum()

@@ -8,13 +8,33 @@ from typing import Any
 
 import numpy as np
 
-from mdreg_widgets.homework import fusion, harm, innovation, overtaking, twins, worst_case
+from mdreg_widgets.homework import (
+    absent_domain,
+    any_pattern,
+    fusion,
+    harm,
+    innovation,
+    log_loss,
+    overtaking,
+    twins,
+    worst_case,
+)
 from mdreg_widgets.homework.marking import mark
 from mdreg_widgets.homework.report import Report
 
 __all__ = ["Report", "check"]
 
-_EXERCISES = dict(enumerate((fusion, twins, innovation, worst_case, overtaking, harm), start=1))
+_EXERCISES = {
+    1: fusion,
+    2: twins,
+    3: innovation,
+    4: worst_case,
+    5: overtaking,
+    6: harm,
+    7: absent_domain,
+    8: any_pattern,
+    9: log_loss,
+}
 
 
 def check(exercise: int, function: Callable[..., Any], *, seed: int | None = None) -> Report:

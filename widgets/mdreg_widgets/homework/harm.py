@@ -39,9 +39,9 @@ def _why_harmless(r: float, weights: Array, shared: float, zero: float) -> str:
     if shared > zero:
         return f"(15) loses, but by less than {_MARGIN}. Regret grows with the weights' squares."
     if shared <= _TOLERANCE:
-        return "When X₁ affects Y only through X₂, (15) is exact. Give X₁ a path of its own."
+        return "With w₁ = 0, (15) is exact. Give X₁ a weight of its own."
     if r * weights.prod() < 0:
-        return "The two paths from X₁ to Y oppose each other, but not in the right proportion."
+        return "w₁ and r·w₂ have opposite signs, as they should, but not the right proportion."
     if r < 0:
-        return "It works for positive r. A negative r reverses the path from X₁ through X₂."
-    return "X₁'s own effect and its path through X₂ agree, so what (15) borrows is useful."
+        return "It works for positive r. A negative r changes the sign of E[X₂ | X₁]."
+    return "The signs of w₁ and r·w₂ agree, so (15) has the right sign and beats zero."

@@ -1,8 +1,10 @@
 """Samples whose moments are exact, so that every sound way to estimate them gives one answer."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdreg_core.numerics.arrays import Array
 
@@ -12,6 +14,14 @@ def exact_sample(rng: np.random.Generator, rows: int, mean: Array, covariance: A
     draws = rng.standard_normal((rows, len(mean)))
     white = np.sqrt(rows) * np.linalg.qr(draws - draws.mean(axis=0)).Q
     return np.asarray(mean + white @ np.linalg.cholesky(covariance).T)
+
+
+def repeated_sets(
+    rng: np.random.Generator, x1: NDArray[Any], x2: Array, y: NDArray[Any], copies: Sequence[int]
+) -> list[NDArray[Any]]:
+    """(x1, y1, x2, y2, u1, u2): each set is some copies of the same examples, shuffled."""
+    first, second, pairs = (rng.permutation(count * len(y)) % len(y) for count in copies)
+    return [x1[first], y[first], x2[second], y[second], x1[pairs], x2[pairs]]
 
 
 def joined_rows_hint(error: Exception, sizes: Sequence[int]) -> str:

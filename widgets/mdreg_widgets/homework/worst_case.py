@@ -67,14 +67,14 @@ def _case(
     push = s * outside / (norm(outside) or 1.0)
     expected, best = mse_when_nature_adds(-push), mse_when_nature_adds(push)
     signatures = {
-        "This is the MSE when Y − ρ* is pure noise. Nature can aim it against h.": harmless,
-        "This is the best case: nature pushes the other way.": best,
+        "This is the MSE when Y − ρ* is pure noise. Nature can correlate it with h.": harmless,
+        "This is the best case: nature gives Z the other sign.": best,
         "The cross term is half of what it should be.": (harmless + expected) / 2,
         "The cross term needs norms, not their squares.": harmless + 2 * (s * norm(outside)) ** 2,
         "This lets nature oppose all of h − ρ*, but Y − ρ* must stay orthogonal to 𝒞.": (
             (s + norm(h - rho)) ** 2
         ),
-        "Nature's budget is not all of c: ρ* has used some of it.": (
+        "‖Z‖² is not all of c: subtract ‖ρ*‖².": (
             c + norm(h - rho) ** 2 + (expected - harmless) * np.sqrt(c) / s
         ),
     }
