@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from kit.exported import records
 from mdreg_core import Population, World, fit, learning_curves
 from mdreg_widgets.figures import Points, to_html
 from mdreg_widgets.figures.words import as_plain, number
@@ -44,14 +45,15 @@ def random_settings(seed):
 
 def assert_sound(settings):
     scenes = [opening(panel, **settings) for panel in (DRAW, CURVES)]
-    if not (settings["labels1"] or settings["labels2"]):
+    setup = DRAW.settings(**{name: settings[name] for name in DRAW.controls}).setup()
+    if not any(setup.labels):
         assert all("labels" in scene.summary and not scene.items for scene in scenes)
         return
     for scene in scenes:
         json.dumps([to_html.chart(figure) for figure in scene.figures], allow_nan=False)
         assert "nan" not in scene.summary.split()
     estimated, exact = scenes[0].numbers, scenes[1].numbers["population"]
-    worst = "worst mse" if settings["inputs"] == "both" else "worst regret"
+    worst = "worst mse" if setup.inputs == "both" else "worst regret"
     for risks in [*estimated.values(), *exact.values()]:
         slack = 2e-3 * max(1, risks["worst mse"])
         assert risks["regret"] == pytest.approx(risks["mse"] - exact["oracle"]["mse"], abs=slack)
@@ -95,8 +97,10 @@ def test_awkward_corners(corner):
         (5, 5, "x2", "Side information X₁ is absent", "domain2 impute"),
         (5, 0, "x1", "Cross-modality Only X₁ has labels, and only X₁", "domain1"),
         (0, 5, "x2", "Cross-modality Only X₂ has labels, and only X₂", "domain2"),
-        (0, 5, "x1", "Shared representation Only X₂ has labels, and only X₁", "you impute"),
-        (5, 0, "x2", "Shared representation Only X₁ has labels, and only X₂", "you impute"),
+        (0, 5, "x1", "Shared representation Only X₂ has labels, and only X₁", "mean impute"),
+        (5, 5, "cross-modality", "Cross-modality Only X₁ has labels, and only X₁", "domain1"),
+        (5, 5, "shared-representation", "Shared representation Only X₂ has labels", "mean impute"),
+        (5, 0, "x2", "Shared representation Only X₁ has labels, and only X₂", "mean impute"),
     ],
 )
 def test_the_scenario_is_named_and_has_its_rivals(labels1, labels2, inputs, start, methods):
@@ -121,6 +125,16 @@ def test_the_estimated_table_scores_the_librarys_fits(inputs):
         model = fit(sets, method, "cubic", "spline")
         errors = (model.predict(**{inputs: x1 if inputs == "x1" else x2}) - y) ** 2
         assert risks["mse"] == pytest.approx(errors.mean(), abs=4 * errors.std() / len(y) ** 0.5)
+
+
+def test_the_adaptive_class_bends_and_has_all_functions_as_its_limit():
+    settings = {"target": "curved", "labels1": 300, "labels2": 300, "class2": "auto"}
+    drawn = DRAW.scene(**settings, class1="auto").numbers["minimax"]["mse"]
+    world = World(target="curved", dependence=0.6)
+    assert drawn == pytest.approx(Population(world).mse(fit(world.sample(300, 300, 500)).predict))
+    scene = CURVES.scene(**settings, class1="auto")
+    assert scene.numbers["population"]["minimax"]["mse"] == pytest.approx(0.25)
+    assert np.median(scene.numbers["draws"]["minimax"]) < 0.5  # A line in x₁ has 2.25 at best.
 
 
 def test_the_note_on_imputing_is_true():
@@ -168,6 +182,15 @@ def test_axes_and_draws_hold_still_under_a_drag():
     assert np.array_equal(kept, finished)
 
 
+def test_a_large_lead_is_drawn_and_exported_as_it_is():
+    scene = CURVES.scene(noise=0.0, labels1=1000, labels2=1000, measure="mse")
+    curves = scene.numbers["against labels"]
+    minimax, average = (curves[key].quantile(0.5)[-1] for key in ("minimax", "average"))
+    assert 20 * minimax < average
+    assert scene.figures[0].y.placed([minimax, average]) == pytest.approx([minimax, average])
+    assert any(row["y"] and float(row["y"]) == pytest.approx(minimax) for row in records(scene))
+
+
 def test_long_work_starts_with_a_result_and_reports_progress():
     scenes = list(CURVES.scenes(CURVES.settings(inputs="x2", noise=0.35)))
     progress = [scene.progress for scene in scenes]
@@ -189,8 +212,8 @@ def test_task_make_minimax_lose():
     assert np.median(draws["minimax"]) == pytest.approx(np.median(draws["sum"]), abs=0.01)
 
 
-def test_task_pay_for_a_lucky_guess():
-    numbers, answer, settings = task("Pay for a lucky guess")
+def test_task_guess_an_interaction():
+    numbers, answer, settings = task("Guess an interaction")
     minimax, oracle = (numbers["population"][method] for method in ("minimax", "oracle"))
     assert (
         f"MSE {number(minimax['mse'])} or more against the oracle's {number(oracle['mse'])}"
@@ -214,13 +237,13 @@ def test_task_use_a_sensor_that_is_switched_off():
 
 def test_task_do_worse_than_no_model_at_all():
     numbers, answer, settings = task("Do worse than no model at all")
-    minimax, mean = (numbers["population"][method] for method in ("minimax", "you"))
+    minimax, mean = (numbers["population"][method] for method in ("minimax", "mean"))
     assert f"{number(minimax['regret'])}, against the mean's {number(mean['regret'])}" in answer
     assert mean["worst mse"] < minimax["worst mse"]
     assert f"{number(minimax['worst regret'])} against {number(mean['worst regret'])}" in answer
     for r in (-0.95, -0.05, 0.05, 0.95):
         table = population(**settings | {"r": r})
-        assert (table["minimax"]["regret"] > table["you"]["regret"]) == (r < 0)
+        assert (table["minimax"]["regret"] > table["mean"]["regret"]) == (r < 0)
 
 
 def test_everything_fits_on_one_screen(reader):

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import mdreg_core
 from mdreg_widgets.kit import Choice, Seed, Slider, Steps
-from mdreg_widgets.lessons.rounds import Rounds as Rounds
 
 LABEL_COUNTS = (0, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
 PAIR_COUNTS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)

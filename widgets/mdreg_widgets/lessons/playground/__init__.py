@@ -1,24 +1,5 @@
 """The playground: every control of the course on one screen."""
 
-from mdreg_widgets.kit import Lesson, Panel
-from mdreg_widgets.lessons.playground.curves import curves_view
-from mdreg_widgets.lessons.playground.draw import draw_view
-from mdreg_widgets.lessons.playground.setup import CurveSettings, DrawSettings
+from mdreg_widgets.lessons.playground.board import LESSON, compare_with
 
-_HEAVIEST = {
-    "shape": "curved",
-    "target": "wavy",
-    "r": 0.95,
-    "labels1": 1000,
-    "labels2": 1000,
-    "pairs": 2000,
-    "class1": "nonparametric",
-    "class2": "nonparametric",
-    "inputs": "x1",
-}
-
-LESSON = Lesson(
-    "playground",
-    Panel("draw", DrawSettings, draw_view, heaviest=_HEAVIEST),
-    Panel("curves", CurveSettings, curves_view, heaviest=_HEAVIEST),
-)
+__all__ = ["LESSON", "compare_with"]

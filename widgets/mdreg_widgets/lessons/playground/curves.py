@@ -1,104 +1,131 @@
 """The playground's bottom row: curves over many draws, and the population risks that they near."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from statistics import median
 
 import numpy as np
 
 from mdreg_core.numerics.arrays import Array
+from mdreg_core.population.own_methods import Predict
 from mdreg_widgets.files.wording import joined
 from mdreg_widgets.kit import Scene, word
+from mdreg_widgets.lessons.common import LABEL_COUNTS
 from mdreg_widgets.lessons.playground import figures
-from mdreg_widgets.lessons.playground.setup import CurveSettings, Predictor, Setup
-from mdreg_widgets.lessons.playground.sweeps import Curves, Sweeps, at_once, sweeps
+from mdreg_widgets.lessons.playground.contenders import ORACLE, Contender, Own
+from mdreg_widgets.lessons.playground.settings import MOST_PAIRS, CurveSettings
+from mdreg_widgets.lessons.playground.setup import RISKS, Setup
+from mdreg_widgets.lessons.playground.sweeps import Sweeps, at_once, sweeps
 
-_ORACLE = Predictor("oracle", "oracle", "oracle")
+type _Risks = dict[Contender, dict[str, float]]
+
+_TIE = 1e-9
+_LARGE_DRAWS = 5
+_KEY = (
+    " Lines are medians, bands hold the middle half of the draws, and hollow marks are "
+    "population values."
+)
+_KEY_WITH_OWN = f" ≈ marks an estimate from {max(LABEL_COUNTS):,} labels and {MOST_PAIRS:,} pairs."
 
 
-def curves_view(settings: CurveSettings) -> Iterator[Scene]:
-    if settings.scenario is None:
+def curves_view(settings: CurveSettings, own: tuple[Own, ...]) -> Iterator[Scene]:
+    setup, measure = settings.setup(own), settings.measure
+    if setup.scenario is None:
         yield Scene(summary="Without labels, no method has a risk to draw.")
         return
-    known, measure = settings.without_sizes(), settings.measure
+    known = settings.setup().without_sizes()
     limits, floor = _population_curves([known], measure)
     along, floors = _population_curves([replace(known, r=r) for r in figures.DEPENDENCES], measure)
-    scale = figures.RiskScale(measure, along["minimax"].min())
-    names = {p.style: p.name for p in settings.drawn}
+    # A student's method can come as near to the oracle as it likes.
+    scale = figures.RiskScale(measure, 0.0 if own else min(map(np.min, along.values())))
 
-    def scene(found: Sweeps, risks: dict[Predictor, dict[str, float]]) -> Scene:
-        by_labels = {p.style: curve - floor for p, curve in found.against_labels.items()}
-        by_dependence = {p.style: curve - floors for p, curve in found.against_dependence.items()}
-        rows = {word(p.style, p.name): values for p, values in risks.items()}
+    def scene(found: Sweeps, risks: _Risks) -> Scene:
+        by_labels = {c: curve - floor for c, curve in found.against_labels.items()}
+        by_dependence = {c: curve - floors for c, curve in found.against_dependence.items()}
         return Scene(
             [
-                figures.against_labels(scale, settings.labels, by_labels, limits, names),
-                figures.against_dependence(scale, settings.r, by_dependence, along),
+                figures.against_labels(scale, setup.labels, by_labels, limits),
+                figures.against_dependence(scale, setup.r, by_dependence, along),
             ],
-            _summary(found.now) if found.now else "Hollow marks are population values. Drawing…",
-            tables=[figures.risk_table("With known moments", rows, "population")],
+            _summary(found, own) if found.now else "Hollow marks are population values. Drawing…",
+            tables=[figures.risk_table("With known moments", risks, "population")],
             progress=found.progress,
             numbers={
-                "population": {p.style: values for p, values in risks.items()},
-                "draws": {p.style: curve.samples[0] for p, curve in found.now.items()},
-                "against labels": by_labels,
-                "against dependence": by_dependence,
+                "population": {c.key: values for c, values in risks.items()},
+                "draws": {c.key: curve.samples[0] for c, curve in found.now.items()},
+                "against labels": {c.key: curve for c, curve in by_labels.items()},
+                "against dependence": {c.key: curve for c, curve in by_dependence.items()},
             },
         )
 
-    if settings.is_wide:
-        yield scene(at_once(settings), {p: {} for p in _tabled(known)})
-    for found in sweeps(settings):
-        yield scene(found, _population_risks(known))
+    if setup.is_wide:
+        yield scene(at_once(setup), {c: {} for c in _tabled(known)})
+    for found in sweeps(setup):
+        yield scene(found, _population_risks(known) | _with_most_data(setup.without_sizes()))
 
 
-def _exact(setup: Setup, predictor: Predictor) -> Callable[..., Array]:
-    class1, class2 = setup.classes_of(predictor.constant)
+def _exact(setup: Setup, contender: Contender) -> Predict:
+    class1, class2 = setup.classes_of(contender.constant)
     population = replace(setup, class1=class1, class2=class2).population
     if setup.inputs == "both":
-        return population.fused(predictor.method)
-    return population.single(predictor.method, setup.inputs)
+        return population.fused(contender.method)
+    return population.single(contender.method, setup.inputs)
 
 
-def _tabled(setup: Setup) -> list[Predictor]:
-    """With known moments the plug-in formula is minimax itself, so the oracle takes its row."""
-    return [*(p for p in setup.predictors if p.method != "plug-in"), _ORACLE]
+def _tabled(setup: Setup) -> list[Contender]:
+    """With known moments the plug-in formula is ρ* too, so the oracle takes its row."""
+    return [*(c for c in setup.contenders if c.method != "plug-in"), ORACLE]
 
 
 @lru_cache(maxsize=8)
-def _population_risks(setup: Setup) -> dict[Predictor, dict[str, float]]:
-    oracle: Callable[..., Array] = setup.world.regression
+def _population_risks(setup: Setup) -> _Risks:
+    oracle: Predict = setup.world.regression
     if setup.inputs != "both":
         oracle = setup.population.conditional(oracle, setup.inputs)
-    return {p: setup.risks(oracle if p == _ORACLE else _exact(setup, p)) for p in _tabled(setup)}
+    return {c: setup.risks(oracle if c == ORACLE else _exact(setup, c)) for c in _tabled(setup)}
 
 
-def _population_curves(setups: list[Setup], measure: str) -> tuple[dict[str, Array], Array]:
+@lru_cache(maxsize=8)
+def _with_most_data(setup: Setup) -> _Risks:
+    """A student's method has no formula for known moments, so it gets the sliders' largest sets."""
+    labels1, labels2 = (count and max(LABEL_COUNTS) for count in setup.labels)
+    largest = replace(setup, labels1=labels1, labels2=labels2, pairs=MOST_PAIRS)
+    rows: _Risks = {}
+    for own in setup.own:
+        fits = [fit[1] for seed in range(_LARGE_DRAWS) if (fit := largest.own_fit(own, seed))]
+        medians = {risk: median(each[risk] for each in fits) for risk in RISKS if fits}
+        rows[replace(own, name=f"{own.name} ≈")] = medians
+    return rows
+
+
+def _population_curves(setups: list[Setup], measure: str) -> tuple[dict[Contender, Array], Array]:
     """Each method's risk in each setup, and the floors that turn an MSE into that risk."""
     points = [_population_mse(replace(setup, noise=0.0)) for setup in setups]
     # Noise adds the same to every MSE, which spares its slider the work.
     mse = {key: np.array([point[key] for point in points]) + setups[0].noise for key in points[0]}
-    floors = mse.pop("oracle") * (measure == "regret")
-    return {style: values - floors for style, values in mse.items()}, floors
+    floors = mse.pop(ORACLE) * (measure == "regret")
+    return {c: (values - floors).clip(min=0) for c, values in mse.items()}, floors
 
 
 @lru_cache(maxsize=64)
-def _population_mse(setup: Setup) -> dict[str, float]:
-    population, exact = setup.population, [p for p in setup.drawn if p.method != "plug-in"]
-    mse = {p.style: population.mse(_exact(setup, p), setup.inputs) for p in exact}
-    return mse | {"oracle": population.best_mse(setup.inputs)}
+def _population_mse(setup: Setup) -> dict[Contender, float]:
+    population, exact = setup.population, [c for c in setup.drawn if c.method != "plug-in"]
+    mse = {c: population.mse(_exact(setup, c), setup.inputs) for c in exact}
+    return mse | {ORACLE: population.best_mse(setup.inputs)}
 
 
-def _summary(now: Curves) -> str:
-    minimax, *rivals = now
-    verdicts = []
+def _summary(found: Sweeps, own: tuple[Own, ...]) -> str:
+    (minimax, *rivals), verdicts = found.now, []
     for rival in rivals:
-        gains = (now[rival] - now[minimax]).samples.round(9)
-        name = word(rival.style, rival.name)
-        verdicts.append(f"beats {name} in {(gains > 0).sum()}" if gains.any() else f"ties {name}")
+        gains = (found.now[rival] - found.now[minimax]).samples
+        if np.isfinite(gains).all():
+            wins = f"beats {rival.word} in {(gains > _TIE).sum()}"
+            verdicts.append(wins if np.abs(gains).max() > _TIE else f"ties {rival.word}")
+    parts = [part for part in (found.now, found.against_labels, found.against_dependence) if part]
+    failures = [c.failure for c in own if any(np.isnan(part[c].samples).any() for part in parts)]
+    key = _KEY_WITH_OWN if own else _KEY
     return (
-        f"In {now[minimax].samples.size} draws at these settings, "
-        f"{word('minimax')} {joined(verdicts)}. "
-        "Lines are medians, bands hold the middle half of the draws, and hollow marks are "
-        "population values."
+        f"In {found.now[minimax].samples.size} draws at these settings, "
+        f"{word('minimax')} {joined(verdicts)}.{key}{''.join(failures)}"
     )

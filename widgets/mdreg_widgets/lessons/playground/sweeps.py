@@ -9,36 +9,40 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from mdreg_core import Curve, learning_curves
+from mdreg_core import Curve
+from mdreg_core.population.curves import learning_curves
+from mdreg_widgets.lessons.playground.contenders import Contender
 from mdreg_widgets.lessons.playground.figures import DEPENDENCES, LABELS
-from mdreg_widgets.lessons.playground.setup import Predictor, Setup
+from mdreg_widgets.lessons.playground.setup import Setup
 from mdreg_widgets.lessons.rounds import Rounds, together
 
-Curves = dict[Predictor, Curve]
-_Sizes = tuple[tuple[int, int], ...]
+type Results = dict[Contender, Curve]
+type _Sizes = tuple[tuple[int, int], ...]
 
 # The draws in each round, by (both inputs, many columns): fewer where each costs more, since a
 # class shares one machine. From one input, a draw needs a nonparametric regression on its pairs.
-_REPEATS = {
+_REPEATS: dict[tuple[bool, bool], tuple[int, ...]] = {
     (True, False): (8, 32),
     (True, True): (2, 5, 5),
     (False, False): (2, 4, 6),
     (False, True): (2, 2, 2),
 }
+# A student's method may be slow, so its rounds are short.
+_OWN_ROUND, _MOST_OWN_DRAWS = 2, 20
 
 
 @dataclass(frozen=True)
 class Sweeps:
     """Each draw's MSE. A part that has no draw yet is empty."""
 
-    now: Curves
-    against_labels: Curves
-    against_dependence: Curves
+    now: Results
+    against_labels: Results
+    against_dependence: Results
     progress: float
 
 
 # The latest curves against dependence, under their setup at r = 0.
-_against_dependence: dict[Setup, Curves] = {}
+_against_dependence: dict[Setup, Results] = {}
 
 
 def at_once(setup: Setup) -> Sweeps:
@@ -67,30 +71,34 @@ def _in_proportion(labels: tuple[int, int]) -> _Sizes:
 
 
 @lru_cache(maxsize=128)
-def _rounds(setup: Setup, pairs: int, sizes: _Sizes) -> Rounds[Predictor]:
+def _rounds(setup: Setup, pairs: int, sizes: _Sizes) -> Rounds[Contender]:
     repeats = _REPEATS[setup.inputs == "both", setup.is_wide]
+    if setup.own:
+        repeats = (_OWN_ROUND,) * (min(sum(repeats), _MOST_OWN_DRAWS) // _OWN_ROUND)
     return Rounds(partial(_simulate, setup, pairs, sizes), repeats)
 
 
-def _simulate(setup: Setup, pairs: int, sizes: _Sizes, repeats: int, seed: int) -> Curves:
-    found = {}
-    for constant in {p.constant for p in setup.drawn}:
+def _simulate(setup: Setup, pairs: int, sizes: _Sizes, repeats: int, seed: int) -> Results:
+    run = partial(
+        learning_curves, setup.world, pairs=pairs, inputs=setup.inputs, repeats=repeats, seed=seed
+    )
+    found: dict[str, Curve] = {}
+    ours = [c for c in setup.drawn if c not in setup.own]
+    for constant in {c.constant for c in ours}:
         class1, class2 = setup.classes_of(constant)
-        found[constant] = learning_curves(
-            setup.world,
-            sizes,
-            sorted({p.method for p in setup.drawn if p.constant == constant}),
-            class1=class1,
-            class2=class2,
-            pairs=pairs,
-            inputs=setup.inputs,
-            repeats=repeats,
-            seed=seed,
-        )
-    return {p: found[p.constant][p.method] for p in setup.drawn}
+        methods = {c.key: c.method for c in ours if c.constant == constant}
+        found |= run(sizes, methods, class1=class1, class2=class2)
+    for own in setup.own:
+        found[own.key] = Curve(np.full((len(sizes), repeats), np.nan))
+        # Samples are nested, so one size at a time gives the same draws, and fails on its own.
+        for place, (labels1, labels2) in enumerate(sizes):
+            with own.attempt(replace(setup, labels1=labels1, labels2=labels2).where()):
+                (curve,) = run([sizes[place]], [own.function]).values()
+                found[own.key].samples[place] = curve.samples[0]
+    return {c: found[c.key] for c in setup.drawn}
 
 
-def _stacked(points: Sequence[Curves]) -> Curves:
+def _stacked(points: Sequence[Results]) -> Results:
     """One curve through the points, from the draws that they all have so far."""
     if not all(points):
         return {}
