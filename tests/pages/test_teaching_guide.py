@@ -22,7 +22,7 @@ def test_every_link_is_a_moment():
 def test_a_moment_shows_the_numbers_to_expect(name, query, panel, expected):
     page, link = load_page(name), dict(parse_qsl(query))
     assert link.pop("projector") == "1"
-    state = State(page.lesson)
+    state = State(page.lesson, {})
     assert state.read(link) == []
     shown = re.findall(r"\d+\.\d+", scene_at(page, panel, state.values).summary)
     assert set(re.findall(r"\d+\.\d+", expected)) <= set(shown)
