@@ -31,7 +31,7 @@ def test_the_pointer_shows_the_value_of_a_bar_and_of_a_curve(reader):
     mse = fusion.LESSON.panels["weights"].scene().numbers["mse"]
     bars = area(reader.open("02_fusion"), "weights", 1)
     reader.tab.mouse.move(*spot(bars, 0.05, 4.5 / 6))
-    expect(bars.locator(".hovertext")).to_have_text(re.compile(f"minimax.*{mse['minimax']:.4g}"))
+    expect(bars.locator(".hovertext")).to_have_text(re.compile(f"minimax.*{mse['minimax']:.6g}"))
 
     curves = area(reader, "dependence", 0)
     reader.tab.mouse.move(*spot(curves, 0.25, 1 - 0.64 / 1.25))  # domain 1 has 1 − 0.6²
@@ -43,7 +43,7 @@ def test_a_tap_shows_the_value_of_a_cell(phone):
     table = function_classes.LESSON.panels["classes"].scene().numbers["table"]
     cells = area(phone.open("04_function_classes"), "classes", 0)
     phone.tab.touchscreen.tap(*spot(cells, 0.5 / len(table), 1.5 / len(table)))
-    shown = f"domain 2: const.*domain 1: linear.*{table[1, 0]:.4g}$"
+    shown = f"domain 2: const.*domain 1: linear.*{table[1, 0]:.6g}$"
     expect(cells.locator(".hovertext")).to_have_text(re.compile(shown))
     expect(cells.locator(".hovertext")).to_be_in_viewport(ratio=1)
 

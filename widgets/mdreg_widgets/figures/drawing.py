@@ -246,8 +246,9 @@ def _across(axis: Axis, value: float | None) -> Floats:
     """A rule's points on one axis: all at its value, or from end to end."""
     if value is not None:
         return axis.placed(value).repeat(_RULE_POINTS)
-    spaced = np.geomspace if axis.log else np.linspace
-    return np.asarray(spaced(axis.low, axis.high, _RULE_POINTS), dtype=float)
+    if axis.log:
+        return np.geomspace(axis.low, axis.high, _RULE_POINTS)
+    return np.linspace(axis.low, axis.high, _RULE_POINTS)
 
 
 def _name(text: str, look: theme.Style, gap: float = 3.0) -> Label:

@@ -23,8 +23,8 @@ class Wish:
 
 
 def visible_spots(x: Floats, y: Floats) -> Floats:
-    spots = np.column_stack([x, y])
-    return spots[np.all(np.abs(spots - 0.5) <= 0.5 + 1e-9, axis=1)]
+    inside = np.maximum(np.abs(x - 0.5), np.abs(y - 0.5)) <= 0.5 + 1e-9
+    return np.column_stack([x[inside], y[inside]])
 
 
 def spots_along(x: Floats, y: Floats, count: int) -> Floats:
@@ -44,7 +44,7 @@ def place_beside(drawing: Drawing, wishes: Sequence[Wish], width: float, height:
     area = np.array([width, height])
     obstacles = _obstacles(drawing) * area
     taken = [
-        _boxes(text, np.array([[text.x, text.y]]) * area, np.array([[text.dx, text.dy]]))[0]
+        _boxes(text, np.array([[text.x, text.y]]) * area, np.array([[text.dx, text.dy]], float))[0]
         for text in drawing.labels
     ]
     for spot in _markers(drawing) * area:

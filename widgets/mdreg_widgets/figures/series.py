@@ -109,7 +109,8 @@ def _columns(mark: marks.Data, figure: Figure) -> tuple[str, dict[str, ArrayLike
         case marks.Bars():
             across, along = "yx" if mark.horizontal else "xy"
             # A bar that starts on another holds its own length too.
-            length = np.subtract(mark.values, mark.base) if np.any(mark.base) else None
+            ends, bases = flat_arrays(mark.values, mark.base)
+            length = ends - bases if bases.any() else None
             return "bar", {
                 across: None if getattr(figure, across).hidden else mark.positions,
                 along: mark.values,

@@ -69,16 +69,17 @@ def table(source: Table) -> str:
     )
 
 
-def _packed(part: object) -> object:
+def _packed(part: object, name: str = "") -> object:
     """Arrays as plotly.js takes them in binary, which is quick and has room for NaN."""
     if isinstance(part, dict):
-        return {key: _packed(value) for key, value in part.items()}
+        return {key: _packed(value, key) for key, value in part.items()}
     if isinstance(part, list) and part and isinstance(part[0], dict):
         return list(map(_packed, part))
     if not isinstance(part, np.ndarray):
         return part
-    data = base64.b64encode(part.astype("<f8").tobytes()).decode()
-    return {"dtype": "f8", "bdata": data, "shape": ",".join(map(str, part.shape))} if data else []
+    kind = "f4" if name == "z" else "f8"  # a heatmap has many values, which are only ever read
+    data = base64.b64encode(part.astype(f"<{kind}").tobytes()).decode()
+    return {"dtype": kind, "bdata": data, "shape": ",".join(map(str, part.shape))} if data else []
 
 
 def _sizes(figure: Figure, drawing: Drawing, zoom: float) -> dict[str, str]:

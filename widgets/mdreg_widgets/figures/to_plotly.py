@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 _CLEAR = "rgba(0,0,0,0)"
-_DIGITS = ",.4~g"
+_DIGITS = ",.6~g"
 _REACH_OVER_CELLS = 8  # pixels from a point within which it wins over the cell below it
 _REACH = 70
 
@@ -259,7 +259,7 @@ def _hover(series: Series | None, drawn: Any, cells: tuple[int, ...] = ()) -> Js
 
 
 def _word(value: str | float) -> str:
-    return _text(value) if isinstance(value, str) else f"{value:,.4g}".replace("inf", "∞")
+    return _text(value) if isinstance(value, str) else f"{value:,.6g}".replace("inf", "∞")
 
 
 def _text(text: str) -> str:

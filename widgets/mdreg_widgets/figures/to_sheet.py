@@ -44,8 +44,8 @@ def render(rows: Sequence[Row], note: str = "") -> str:
             left += block.width + _GAP
         width = max(width, left - _GAP / 2)
         top = below_titles + max(block.height for block in blocks) + _GAP / 2
-    for line in note.splitlines():
-        for text in textwrap.wrap(line, int((width - _GAP) / (0.6 * _NOTE_SIZE))):
+    for paragraph in note.splitlines():
+        for text in textwrap.wrap(paragraph, int((width - _GAP) / (0.6 * _NOTE_SIZE))):
             parts.append(_text(_GAP / 2, top, text, theme.MUTED, size=_NOTE_SIZE))
             top += 1.4 * _NOTE_SIZE
     return (

@@ -40,7 +40,7 @@ _SETS = (
 
 def cube(joint: Floats) -> Figure:
     """``joint[i, j, k]`` is the probability of x₁, x₂, y = SIGNS[i], SIGNS[j], SIGNS[k]."""
-    corners = np.array(list(product(SIGNS, repeat=3)))
+    corners: Floats = np.array(list(product(SIGNS, repeat=3)), dtype=float)
     spots = corners @ np.array([[1.0, 0.0], [0.45, 0.36], [0.0, 1.0]])
     edges = [
         (spots[i], spots[j], (np.nan, np.nan))

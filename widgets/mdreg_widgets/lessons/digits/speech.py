@@ -126,7 +126,7 @@ def _prepared(path: str, seed: int) -> _Prepared:
 def _pictures(features: Features, clips: list[int]) -> tuple[list[int], list[Column]]:
     spectrograms = 1 - features.spectrogram[clips, ::-1].astype(float) / FLOOR_DB
     lips = features.lips[clips].transpose(0, 2, 1, 3)
-    strips = (lips.max() - lips.reshape(*lips.shape[:2], -1)) / max(np.ptp(lips), 1)
+    strips = (lips.max() - lips.reshape(*lips.shape[:2], -1)) / max(int(np.ptp(lips)), 1)
     return features.digit[clips].tolist(), [
         Column("spectrogram", list(spectrograms), 2.0),
         Column("lips, eight frames", list(strips), 0.86 * strips.shape[2] / strips.shape[1]),
