@@ -83,6 +83,11 @@ def test_only_the_commonest_categories_get_a_column():
     assert encoded["c = 99"].sum() == 2
 
 
+def test_classes_that_are_signs_are_written_as_they_are():
+    written = to_csv(pd.DataFrame({"test": ["+", "-", "+/-", "+cmd"]})).decode("utf-8-sig")
+    assert written.split() == ['"test"', '"+"', '"-"', '"+/-"', '"\'+cmd"']
+
+
 def test_written_text_cannot_become_a_formula_and_numbers_keep_every_digit():
     texts = ["=1+1", "@x", "+a", "-a", 'a;=1,"b"\nc', None]
     table = pd.DataFrame({"=name": texts, "x": [-1.0, 0.1 + 0.2, NAN, 1e-30, 5, 6]})

@@ -20,7 +20,7 @@ def _plain(text: str) -> str:
 
 
 def one_spelling(name: str, files: Sequence[Collection[str]], notes: list[str]) -> dict[str, str]:
-    """For texts that differ only in letter case or a last point, the spelling that most files have."""
+    """For texts that differ only in letter case or a last point, the spelling of most files."""
     if max(map(len, files)) > _MOST_CATEGORIES:
         return {}
     texts = Counter(text for file in files for text in file)

@@ -41,7 +41,7 @@ class Layout:
         self.start = start = (data or rows)[0] if self.header is None else self.header + 1
         while self.header is not None and start < len(head) - 1 and self._describes(start):
             self.start = start = start + 1
-        # The columns with words, those with few different ones, and how numbers and gaps are written.
+        # The columns with words, those with few of them, and how numbers and gaps are written.
         self.texts: set[int] = set().union(*self._words[start:])
         different = Counter(at for at, _ in {c for row in others[start:] for c in row.items()})
         self.categories = {at for at in self.texts - numeric if 4 * different[at] < len(head)}
