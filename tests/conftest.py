@@ -1,10 +1,14 @@
 """Fixtures for tests that drive pages in a browser."""
 
 import os
+import shutil
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 from pages.browser import CHROMIUM, Reader, launch_chromium, serve_lab
+from pages.published import SiteReader, StaticHost, build
 
 
 def _require(program, name):
@@ -38,9 +42,37 @@ def lab(chromium):
         yield address
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The folder of a built site. MDREG_LAB_SITE names one that is built already."""
+    if built := os.environ.get("MDREG_LAB_SITE"):
+        return Path(built)
+    _require(shutil.which("node"), "Node.js")
+    folder = tmp_path_factory.mktemp("site")
+    done = build(folder)
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+@pytest.fixture(scope="module", params=["kernel", "worker"])
+def transport(request):
+    """A module with a fixture of this name chooses for itself."""
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def new_reader(request, transport, chromium):
+    """Makes a reader of the course, as it is published through the transport."""
+    if transport == "kernel":
+        yield partial(Reader, chromium, request.getfixturevalue("lab"))
+    else:
+        with StaticHost(request.getfixturevalue("site")) as host:
+            yield partial(SiteReader, chromium, host.address)
+
+
 @pytest.fixture
-def reader(chromium, lab):
-    """A fresh tab: ``reader.open("02_fusion")``."""
-    visitor = Reader(chromium, lab)
+def reader(new_reader):
+    """A fresh tab, through each transport: ``reader.open("02_fusion")``."""
+    visitor = new_reader()
     yield visitor
     visitor.close()

@@ -32,7 +32,7 @@ window.probes = {
     while (walker.nextNode()) {
       const { data, parentElement } = walker.currentNode;
       const prose = parentElement.closest(".mdreg, .jp-RenderedMarkdown");
-      const literal = parentElement.closest("pre, code, mjx-container, .mathjax_ignore :is(label, td, th)");
+      const literal = parentElement.closest("pre, code, mjx-container, .katex, .mathjax_ignore :is(label, td, th)");
       if (prose && !literal && /\$|\\[a-z(\[]/.test(data)) found.push(data);
     }
     return found;
@@ -47,7 +47,7 @@ window.probes = {
       return width && (left < -1 || right > innerWidth + 1);
     };
     return all(".mdreg, .mdreg *, .jp-RenderedMarkdown *, .jupyter-widgets")
-      .filter((box) => !box.closest("mjx-assistive-mml")) // for screen readers only
+      .filter((box) => !box.closest("mjx-assistive-mml, .katex-mathml")) // for screen readers only
       .filter((box) => sticksOut(box) && box.checkVisibility() && !scrolls(box.parentElement))
       .map((box) => box.outerHTML.slice(0, 200));
   },

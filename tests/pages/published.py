@@ -10,7 +10,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from bs4 import BeautifulSoup
+
+from mdreg_widgets.figures.words import as_html
 from pages.browser import Reader
+from pages.notebook import load_page, scene_at
 from server.running import installed
 
 SUB_PATH = "/teaching/autumn"
@@ -23,6 +27,12 @@ def build(folder, *arguments, **options):
     """Run `mdreg-lab site`, as a lecturer does."""
     command = [installed("mdreg-lab"), "site", folder, *arguments]
     return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def sentence(name, panel, **settings):
+    """What CPython says."""
+    html = as_html(scene_at(load_page(name), panel, settings).summary)
+    return BeautifulSoup(html, "html.parser").get_text()
 
 
 @cache
@@ -50,9 +60,9 @@ class _Handler(SimpleHTTPRequestHandler):
         body = path.read_bytes()
         if host.like_pages:
             self.send_header("Cache-Control", "max-age=600")
-            if path.suffix in _COMPRESSED:
+            if compressed := host.prepare(path):
                 self.send_header("Content-Encoding", "gzip")
-                body = _gzipped(path, path.stat().st_mtime_ns)
+                body = compressed
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         for start in range(0, len(body), _CHUNK):
@@ -75,6 +85,7 @@ class StaticHost(ThreadingHTTPServer):
     def __init__(self, folder, *, like_pages=False):
         super().__init__(("127.0.0.1", 0), partial(_Handler, directory=folder))
         self.address = f"http://127.0.0.1:{self.server_port}{SUB_PATH}"
+        self.folder = folder
         self.like_pages = like_pages
         self.down = False
         self.missing = None  # the end of the names that get a 404
@@ -91,6 +102,10 @@ class StaticHost(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+
+    def prepare(self, path):
+        """A file's gzip, made once, if it is of a kind that hosts compress."""
+        return path.suffix in _COMPRESSED and _gzipped(path, path.stat().st_mtime_ns)
 
     def refuses(self, name):
         return self.missing is not None and name.endswith(self.missing)
@@ -127,8 +142,11 @@ class SiteReader(Reader):
         self.tab.locator(f"body[data-python={state}]").wait_for(state="attached")
         return self
 
-    def run_notebook(self):
-        """In JupyterLite, run every cell, and wait for the last one."""
+    def notebook_is_ready(self):
         notebook = "window.jupyterapp?.shell.currentWidget"
         self.tab.wait_for_function(f"{notebook}?.sessionContext?.kernelDisplayStatus == 'idle'")
+
+    def run_notebook(self):
+        """In JupyterLite, run every cell, and wait for the last one."""
+        self.notebook_is_ready()
         self.tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")

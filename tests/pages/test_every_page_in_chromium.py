@@ -1,9 +1,13 @@
-"""What must hold on every page of the course, in a real browser. One tab serves a page's tests."""
+"""What must hold on every page of the course, in a real browser, through both transports.
+
+One tab serves a page's tests.
+"""
 
 import pytest
 
-from pages.browser import LAPTOP, PHONE, Reader
+from pages.browser import LAPTOP, PHONE
 from pages.notebook import NAMES, load_page
+from pages.published import WORKED_EXAMPLES
 
 
 @pytest.fixture(scope="module", params=NAMES)
@@ -12,10 +16,16 @@ def name(request):
 
 
 @pytest.fixture(scope="module")
-def visit(chromium, lab, name):
-    visitor = Reader(chromium, lab)
+def visit(new_reader, name):
+    visitor = new_reader()
     yield visitor.open(name)
     visitor.close()
+
+
+@pytest.fixture
+def movable(transport, name):
+    if transport == "worker" and name in WORKED_EXAMPLES:
+        pytest.skip("In the site, this page's controls are fixed")
 
 
 def changes_a_chart(visit, key, control, default, opening):
@@ -45,11 +55,11 @@ def test_maths_is_rendered_after_every_reveal(visit):
         assert answer.is_visible()
     visit.unfold()
     visit.tab.wait_for_function("!probes.rawMaths().length", timeout=30_000)
-    for formula in visit.tab.locator(".mdreg mjx-container").all()[::10]:
+    for formula in visit.tab.locator(".mdreg :is(mjx-container, .katex)").all()[::10]:
         assert formula.bounding_box()["width"] > 0
 
 
-def test_each_control_changes_a_chart(visit, name):
+def test_each_control_changes_a_chart(visit, name, movable):
     state = load_page(name).state
     visit.unfold()
     opening = visit.shown()
@@ -78,7 +88,7 @@ def test_nothing_overflows_on_a_phone(visit):
         visit.tab.set_viewport_size(LAPTOP)
 
 
-def test_a_link_restores_the_same_charts(visit, name):
+def test_a_link_restores_the_same_charts(visit, name, movable):
     state = load_page(name).state
     visit.unfold()
     opening = visit.shown()
@@ -88,7 +98,7 @@ def test_a_link_restores_the_same_charts(visit, name):
         if changes_a_chart(visit, key, control, state.defaults[key], opening)
     )
     changed = visit.shown()
-    visit.tab.wait_for_url(f"**/{name}.ipynb?*{key}=*")
+    visit.tab.wait_for_url(f"{visit.url(name)}?*{key}=*")
     visit.tab.reload()
     assert visit.shown() == changed
     assert visit.tab.locator(".mdreg-notices").inner_text() == ""

@@ -63,12 +63,9 @@ def lesson(
             highlight=highlight,
         )
     )
-    # The ids are random, and the same course should give the same files.
-    for index, page in enumerate(ran.pages):
-        html = html.replace(page["description"]["id"], f"mdreg-page{index}")
     soup = BeautifulSoup(html, "html.parser")
-    for index, page in enumerate(ran.pages):
-        for panel in soup.select(f"[data-page=mdreg-page{index}] .mdreg-panel"):
+    for page in ran.pages:
+        for panel in soup.select(f"[data-page={page['description']['id']}] .mdreg-panel"):
             _finish(panel, page)
     for button in soup.select("[data-action=export]"):
         if json.loads(str(button["data-argument"]))["format"] in NEEDS_MATPLOTLIB:
