@@ -108,11 +108,17 @@ def comparison(result: Comparison, *, against_truth: bool, classify: bool) -> li
 def _intervals(title: str, x: Axis, estimates: dict[str, Estimate], rule: Rule) -> Figure:
     marks: list[Mark] = [rule]
     for row, (method, each) in enumerate(estimates.items()):
-        marks.append(Points([each.value], [row], method, size=9, x_error=[2 * each.stderr]))
-        if each.value > x.high:
-            marks.append(Text(x.high, row, f"{amount(each.value)} →", method, "w"))
-        elif each.value < x.low:
-            marks.append(Text(x.low, row, f"← {amount(each.value)}", method, "e"))
+        name, value = theme.style(method).name, each.value
+        if 2 * each.stderr > x.high - x.low and 2 * each.stderr > abs(value):
+            marks.append(Text(x.high, row, "too uncertain to show", method, "w"))
+        elif value > x.high:
+            text = f"{amount(value)} →"
+            marks.append(Text(x.high, row, text, method, "w", series=name, value=value))
+        elif value < x.low:
+            text = f"← {amount(value)}"
+            marks.append(Text(x.low, row, text, method, "e", series=name, value=value))
+        else:
+            marks.append(Points([value], [row], method, size=9, x_error=[2 * each.stderr]))
     names = [theme.style(method).name for method in estimates]
     y, height = Axis.categories(names, downward=True), max(34 * len(names), 90)
     return Figure(title, x, y, marks, basis="estimated", height=height, min_width=330)
@@ -137,18 +143,20 @@ def effects(
     for effect, name, title in zip(drawn, names, shortened(names, 24), strict=True):
         # Of two classes show the second, and of more the one that the column moves most.
         output = 1 if len(effect.sizes) == 2 else int(effect.sizes.argmax())
-        what = "effect" if classes is None else f"effect on P({_labels(classes, 10)[output]})"
-        change, scale = effect.changes[:, output], axis(what, -reach, reach, most=3)
+        what = "effect" if classes is None else f"Δ P({_labels(classes, 12)[output]})"
+        change, scale = effect.changes[:, output], axis(what, -reach, reach, letters=12)
         mark: Mark
         if categories := encoding.categories.get(effect.column):
-            kept = np.sort(np.argsort(-effect.weights, kind="stable")[:_MOST_CATEGORIES])
+            kept = np.sort(
+                np.argsort(-effect.weights * change**2, kind="stable")[:_MOST_CATEGORIES]
+            )
             words = shortened(
                 [str([*categories, "other"][int(at)]) for at in effect.values[kept]], 12
             )
             x, y = scale, Axis.categories(words, downward=True)
             mark = Bars(range(len(kept)), change[kept], style_of[name], horizontal=True)
         else:
-            x, y = axis("", effect.values[0], effect.values[-1], most=4), scale
+            x, y = axis("", effect.values[0], effect.values[-1], letters=15), scale
             mark = Line(effect.values, change, style_of[name], dash=theme.SOLID, series=name)
         figures.append(Figure(title, x, y, [mark], **size))
     return figures

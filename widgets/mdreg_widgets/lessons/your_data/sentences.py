@@ -119,7 +119,7 @@ def verdict(study: Study, result: Comparison) -> str:
 
 def _about_loss(result: Comparison, classify: bool) -> str:
     loss, yardstick = result.loss(result.choice), result.loss(MEAN).value
-    name, constant = ("log loss", "the classes' shares") if classify else ("MSE", "the mean")
+    name, constant = ("log loss", "each class’s share") if classify else ("MSE", "the mean")
     size = f"{amount(loss.value)} ± {amount(2 * loss.stderr, 2)}"
     if loss.value < 2 * loss.stderr:  # the bar would reach below zero
         size = f"probably under {amount(loss.value + 2 * loss.stderr, 2)}"
@@ -154,7 +154,7 @@ def about_predictions(predictions: Predictions) -> str:
     said = f"With {word(predictions.method)}, the file has {counted(counts.sum(), 'prediction')}: "
     said += f"{joined(parts)}."
     if predictions.study.roles.classify:
-        said += " Each comes with every class's probability."
+        said += " Each comes with every class’s probability."
     if predictions.study.hiding:
         said += " They ignore the hidden cells. To learn from all, use the table “as it is”."
     return said

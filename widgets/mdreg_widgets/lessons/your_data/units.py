@@ -17,19 +17,22 @@ def amount(value: float, digits: int = 3) -> str:
     return number(round(value, places), max(places, 0))
 
 
-def axis(title: str, low: float, high: float, most: int = 7) -> Axis:
-    """An axis in the user's units, with few enough ticks for long numbers."""
+def axis(title: str, low: float, high: float, letters: int = 24) -> Axis:
+    """An axis in the user's units, whose ticks have about so many letters in all."""
     pad = 0.5 * max(abs(low), 1.0) * (high - low <= 1e-12 * abs(low))
-    values = Axis("", low - pad, high + pad).labelled_ticks()
-    ticks = [(value, _tick(value)) for value in values]
-    if len(ticks) > most or (max(len(text) for _, text in ticks) > 4 and len(ticks) > 3):
-        zero = next((at for at, (value, _) in enumerate(ticks) if value == 0), 0)
-        ticks = ticks[zero % 2 :: 2]
-    return Axis(title, low - pad, high + pad, ticks=dict(ticks))
+    low, high = low - pad, high + pad
+    # A number at the very end would be cut off.
+    values = [at for at in Axis("", low, high).labelled_ticks() if at < high - 0.04 * (high - low)]
+    zero = values.index(0) if 0 in values else 0
+    for step in (1, 2, 3):
+        ticks = {value: _tick(value, max(-low, high)) for value in values[zero % step :: step]}
+        if sum(len(text) + 1 for text in ticks.values()) <= letters or len(ticks) < 3:
+            break
+    return Axis(title, low, high, ticks=ticks)
 
 
-def _tick(value: float) -> str:
-    for size, letter in ((1e9, "B"), (1e6, "M")):
-        if size <= abs(value) < 1000 * size:
-            return _tick(value / size) + letter
+def _tick(value: float, reach: float) -> str:
+    for size, letter, least in ((1e9, "B", 1e9), (1e6, "M", 1e6), (1e3, "k", 1e4)):
+        if value and least <= reach < 1000 * size:
+            return _tick(value / size, 0) + letter
     return f"{value + 0.0:,.10g}".replace("-", "−")
