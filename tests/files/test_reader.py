@@ -99,6 +99,7 @@ SAVED_AS = {
     "sums with no such word": written() + "All six,667.25,,23501.6,7.875\n",
     "footnote directly below": written() + "Source: our survey\n",
     "code fence": f"```csv\n{written()}```\n",
+    "dashes for units": written().replace("y\nP1", "y\n\n,-,,-,-\nP1"),
     "total": written() + "Total,667.25,,23501.6,7.875\n",
     "summary rows": written() + "Mean,166.8,,5875.4,1.9\nSD,11.2,,4571.3,4.1\n",
     "files pasted together": written()
@@ -367,6 +368,12 @@ def test_letter_case_makes_no_new_category_except_among_symbols(read):
     frame = read("x,smokes,gene\n1,No,aa\n2,yes,Aa\n3,no,AA\n4,YES,aa\n")
     assert frame["smokes"].tolist() == ["No", "yes", "No", "yes"]
     assert frame["gene"].tolist() == ["aa", "Aa", "AA", "aa"]
+
+
+@pytest.mark.parametrize("empty_rows", [0, 500])
+def test_words_for_true_and_false_keep_their_commonest_spelling(read, empty_rows):
+    frame = read("x,ok\n" + "1.5,\n" * empty_rows + "2,TRUE\n" + "2.5,true\n3.5,false\n" * 40)
+    assert frame["ok"].value_counts().to_dict() == {"true": 41, "false": 40}
 
 
 def test_a_long_code_far_down_the_file_keeps_its_digits(read):

@@ -34,15 +34,15 @@ class Column:
         self.is_code = False
         self.percentages: list[int] = []
         self.shown_marks: set[str] = set()  # the decimal marks that some cell proves
-        self._codes: NDArray[np.intp] | slice = slice(None)
+        self._codes: NDArray[np.intp] = np.empty(0, np.intp)
         self._cells: NDArray[np.object_] = np.empty(0, object)
         if cells.dtype.kind in "if":
             self._point = self._comma = cells.to_numpy()
             return
-        codes, distinct = cells.array.factorize()
+        codes, distinct = pd.factorize(np.asarray(cells, object))
         self._codes = codes.astype(np.min_scalar_type(-len(distinct) - 1))
         # A gap's code is −1, which picks the last entry.
-        self._cells = np.append(np.asarray(distinct, object), [""])
+        self._cells = np.append(distinct, [""])
         values = np.full((len(self._cells), 2), np.nan)
         self._point, self._comma = values.T
         for at in chain.from_iterable(self._read_plain(values, part) for part in _FIRST_AND_REST):
@@ -129,7 +129,8 @@ class Column:
             notes.append(f"Read {quoted(assumed[0].upper())} in {quoted(self.name)} as a gap.")
         gaps = (gaps | unsettled) - signs
         kept = [None if text.lower() in gaps else text for text in texts]
-        distinct = list(filter(None, kept))
+        counts = np.bincount(self._codes.astype(np.intp) % len(kept), minlength=len(kept))
+        distinct = list(filter(None, np.array(kept, object)[np.argsort(-counts, kind="stable")]))
         notes += about_texts(self.name, distinct)
         if spellings := one_spelling(self.name, [distinct], notes):
             kept = [spellings.get(text or "", text) for text in kept]

@@ -5,12 +5,15 @@ import csv
 import io
 import re
 import warnings
+from _csv import Reader
 from itertools import chain, islice
+from typing import Any
 
 import chardet
 import clevercsv
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from mdreg_widgets.files.cells import number_of
 from mdreg_widgets.files.layout import Layout
@@ -53,7 +56,7 @@ class DelimitedText:
         self._lines = 1 + int(np.count_nonzero(np.frombuffer(self._data, "u1")[:-1] == ord("\n")))
         check_size(self._lines, self.width)
 
-    def _rows(self) -> csv.Reader:
+    def _rows(self) -> Reader:
         """A last line is added, which ends up inside any cell that is never closed."""
         lines = io.TextIOWrapper(io.BytesIO(self._data), encoding="utf-8", newline="\n")
         return csv.reader(chain(lines, "\0"), delimiter=self.separator, skipinitialspace=True)
@@ -98,10 +101,12 @@ class DelimitedText:
         # The parser may make numbers only by a proven mark, and where no code would lose digits.
         proven = {decimal} if decimal else marks
         mark = min(proven) if len(proven) == 1 and proven != {self.separator} else "\x01"
-        texts = dict.fromkeys(layout.texts, "object") | dict.fromkeys(layout.categories, "category")
-        if self._may_hold_codes():
-            texts = {at: "object" for at in range(self.width) if not layout.marks.get(at)} | texts
+        unsure = {at for at in range(self.width) if not layout.marks.get(at)}
+        texts = layout.texts | unsure if self._may_hold_codes() else layout.texts
         cells = self._parse(layout, texts, mark)
+        # It would respell "true" in a column that starts below the first rows.
+        if late := {at for at in unsure - texts if infer_dtype(cells[at]) in ("boolean", "mixed")}:
+            cells = self._parse(layout, texts | late, mark)
         if len(cells) < self._lines - self._lines_before[layout.start]:
             self._note_swallowed_rows(cells, layout.start)
         return cells, marks
@@ -119,14 +124,13 @@ class DelimitedText:
                 return True
         return False
 
-    def _parse(
-        self, layout: Layout, texts: dict[int, str], decimal: str, spare: int = 0
-    ) -> pd.DataFrame:
+    def _parse(self, layout: Layout, texts: set[int], decimal: str, spare: int = 0) -> pd.DataFrame:
         """The columns in `texts` as text, and the others as numbers if they can be."""
         stream = io.BytesIO(self._data)
         for _ in range(self._lines_before[layout.start]):
             stream.readline()
         columns = range(self.width + spare)
+        gaps: Any = {at: [""] if at in texts else ["", *layout.gaps] for at in columns}
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 return pd.read_csv(
@@ -134,9 +138,9 @@ class DelimitedText:
                     names=columns,
                     sep=self.separator,
                     decimal=decimal,
-                    dtype=texts,
+                    dtype=dict.fromkeys(texts, object),
                     keep_default_na=False,
-                    na_values={at: [""] if at in texts else ["", *layout.gaps] for at in columns},
+                    na_values=gaps,
                     skip_blank_lines=False,
                     skipinitialspace=True,
                 )

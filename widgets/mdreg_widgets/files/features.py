@@ -1,4 +1,4 @@
-"""A table's columns as the numbers that the estimators take."""
+"""A table's columns as plain numbers, for the scripts that the first release's page wrote."""
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ def encode(columns: pd.DataFrame) -> pd.DataFrame:
         codes, categories = pd.factorize(column, sort=True)
         counts = np.bincount(codes[codes >= 0], minlength=len(categories))
         for code in np.sort(np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]):
-            names.append(f"{name} = {categories[code]}")
+            names.append(f"{name} = {categories[int(code)]}")
             values.append(np.where(codes < 0, np.nan, codes == code))
     matrix = np.array(values).reshape(len(names), len(columns)).T
     return pd.DataFrame(matrix, columns=names, index=columns.index, copy=False)

@@ -31,7 +31,7 @@ def footer_start(body: pd.DataFrame, rows: np.ndarray, marks: set[str]) -> int:
     for row, cells in zip(last, body.iloc[last].to_numpy(object), strict=True):
         numbers = [at for at, cell in enumerate(cells) if number_of(cell)]
         words = {at: text_of(cell) for at, cell in enumerate(cells) if is_word(cell)}
-        if any((body[at].array[:row] == cells[at]).any() for at in words):
+        if any(cells[at] in np.asarray(body[at])[:row] for at in words):
             break  # a category that other rows have too
         tail[row] = numbers, words
         if numbers and not _named(words):

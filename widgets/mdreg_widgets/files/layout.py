@@ -4,9 +4,8 @@ No row of a table with gaps need be complete, so rows are told apart by what the
 a header has words where the rows below it have numbers.
 """
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from mdreg_widgets.files.cells import Number, is_word, number_of, text_of
 from mdreg_widgets.files.problems import TableError
@@ -38,13 +37,11 @@ class Layout:
         if header_row is None:
             self.header = self._likely_header(rows)
         data = [row for row in rows if numeric & self._numbers[row].keys() and header_row is None]
-        self.start = start = (data or rows)[0] if self.header is None else self.header + 1
-        while self.header is not None and start < len(head) - 1 and self._describes(start):
-            self.start = start = start + 1
-        # The columns with words, those with few of them, and how numbers and gaps are written.
+        start = (data or rows)[0] if self.header is None else self.header + 1
+        below = [row for row in rows[:-1] if row >= start and self.header is not None]
+        self.start = start = max(takewhile(self._describes, below), default=start - 1) + 1
+        # The columns with words, and how numbers and gaps are written.
         self.texts: set[int] = set().union(*self._words[start:])
-        different = Counter(at for at, _ in {c for row in others[start:] for c in row.items()})
-        self.categories = {at for at in self.texts - numeric if 4 * different[at] < len(head)}
         numbers = self._numbers[start:]
         self.marks = {at: {row[at].mark for row in numbers if at in row} - {""} for at in numeric}
         cells = {str(row[at]) for row in others[start:] for at in numeric & row.keys()}
@@ -86,8 +83,8 @@ class Layout:
         words, over_numbers = self._words[row], self._filled[row] & self._numeric
         return (
             not self._numbers[row]
-            and 2 * len(over_numbers) >= len(self._numeric)
-            and bool(words & self._numeric)
+            and 2 * len(over_numbers) >= len(self._numeric) > 0
+            and bool(words & self._numeric or not words)
             and not self._repeats(row, over_numbers)
             and not any(self._repeats(row, {at}) for at in words - self._numeric)
         )

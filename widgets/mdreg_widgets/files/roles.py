@@ -9,8 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mdreg_core.numerics.arrays import seeded_rows
-from mdreg_core.tables import find_blocks
-from mdreg_widgets.files.features import MAX_CATEGORIES
+from mdreg_core.tables import MAX_CATEGORIES, find_blocks
 from mdreg_widgets.files.stacking import FILE_COLUMN
 
 LEFT_OUT, SHARED = 0, -1  # a column's role, unless it is the number of a domain

@@ -40,7 +40,8 @@ def stack_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             parts |= {file: placed[name]} if table[name].notna().any() else {}
     check_size(rows, len(columns))
     notes: list[str] = []
-    stacked = {FILE_COLUMN: pd.array(list(tables), "str").repeat([*map(len, tables.values())])}
+    sources = pd.array(list(tables), "str").repeat([*map(len, tables.values())])
+    stacked: dict[str, object] = {FILE_COLUMN: sources}
     for name, parts in columns.items():
         alike = _alike(name, parts, notes).values() or [pd.Series([np.nan])]
         stacked[name] = pd.concat(alike).reindex(range(rows)).array

@@ -65,7 +65,8 @@ def upload_form(space: Workspace) -> str:
 
 
 def _refusal(refusal: Refusal) -> str:
-    error, cards = refusal.error, []
+    error = refusal.error
+    cards: list[str] = []
     for name, file in refusal.files.items():
         if isinstance(error, FileError) and error.file == name:
             options = _reading_options("refused", file.options, error.sheets, error.option)

@@ -8,7 +8,7 @@ from mdreg_widgets.files import roles
 from mdreg_widgets.files.hiding import complete_rows
 from mdreg_widgets.files.problems import TableError
 from mdreg_widgets.files.reader import ReadOptions
-from mdreg_widgets.files.roles import LEFT_OUT, SHARED
+from mdreg_widgets.files.roles import LEFT_OUT, SHARED, Roles
 from mdreg_widgets.files.wording import quoted
 from mdreg_widgets.lessons.your_data import example
 from mdreg_widgets.lessons.your_data.upload import MAX_UPLOAD_BYTES, File, Upload
@@ -47,6 +47,10 @@ class Step:
 
 
 class Workspace:
+    choices: Choices
+    domains: dict[str, int]  # each column's role
+    roles: Roles
+
     def __init__(self) -> None:
         self.version = 0  # counts changes, so that results can be kept until the next
         self.history: list[Step] = []
@@ -165,7 +169,7 @@ class Workspace:
         domains = dict.fromkeys(table.columns, LEFT_OUT) | _merged(guessed, chosen)
         self.domains = _renumbered(domains | {target: LEFT_OUT})
         classify = roles.is_class(table[target]) if choices.classify is None else choices.classify
-        self.roles = roles.Roles.of(target, self.domains, classify)
+        self.roles = Roles.of(target, self.domains, classify)
 
         self.complete_rows = complete = int(complete_rows(table, target, self.roles.blocks).sum())
         self.can_split = complete >= LEAST_TO_SPLIT and len(self.roles.blocks) > 1
