@@ -70,7 +70,9 @@ class Population:
         weights = rule.mix({i: self.mse(fit) for i, fit in fits.items()})
         mean = self.world.grid.mean(self._truth)
         return Additive(
-            lambda x: np.add(mean, sum(weights[i] * (f.phi(x) - mean) for i, f in fits.items())),
+            lambda x: np.asarray(
+                mean + sum(weights[i] * (f.phi(x) - mean) for i, f in fits.items())
+            ),
             lambda x: np.asarray(sum(weights[i] * fit.psi(x) for i, fit in fits.items())),
         )
 

@@ -70,7 +70,7 @@ class Grid:
         """E[f(X₁) g(X₂)ᵀ], for functions given on each domain's values."""
         joint = np.zeros((len(columns1), len(columns2)))
         joint[self.index] = self.weights
-        return columns1.T @ joint @ columns2
+        return np.asarray(columns1.T @ joint @ columns2)
 
 
 class GaussianCloud(Grid):
@@ -100,7 +100,7 @@ class GaussianCloud(Grid):
         return lambda x: mean + np.asarray(x) @ slopes
 
     def cross(self, columns1: Array, columns2: Array) -> Array:
-        return columns1.T @ columns2 / self.NODES
+        return np.asarray(columns1.T @ columns2 / self.NODES)
 
 
 @lru_cache(maxsize=2)
@@ -140,7 +140,7 @@ class Space:
         def member(coefficients: Array) -> Function:
             def function(x: Array) -> Array:
                 shape = np.shape(x)[: np.ndim(x) - len(example_shape)]
-                return (with_constant(x) @ (root @ coefficients)).reshape(shape)
+                return np.asarray(with_constant(x) @ (root @ coefficients)).reshape(shape)
 
             return function
 

@@ -78,8 +78,8 @@ def draws(
             mse = partial(_test_mse, _draw(world, TEST_EXAMPLES, seed, TEST_STREAM, repeat), inputs)
         for place, size in enumerate(labels):
             if any(size):
-                labeled = [(drawn[i][i][:n], _flat(drawn[i][2][:n])) for i, n in enumerate(size)]
-                yield (place, repeat), TrainingSets(*labeled, drawn[PAIR_STREAM][:2]), mse
+                set1, set2 = [(drawn[i][i][:n], _flat(drawn[i][2][:n])) for i, n in enumerate(size)]
+                yield (place, repeat), TrainingSets(set1, set2, drawn[PAIR_STREAM][:2]), mse
 
 
 def _draw(world: Sampler, count: int, *seed: int) -> list[Array]:

@@ -127,7 +127,7 @@ def _fused_scorer(world: World, classes: Classes) -> Scorer:
 
 
 # A sweep over the pairs, or in rounds, scores in one world many times.
-_cached_scorer = lru_cache(maxsize=16)(_fused_scorer)
+_cached_scorer: Callable[[World, Classes], Scorer] = lru_cache(maxsize=16)(_fused_scorer)
 
 
 def _single_scorer(
@@ -148,6 +148,6 @@ def _single_scorer(
         own = replace(moments, mean=moments.mean[i], covariance=moments.covariance[i])
         pairs = [x[i, :KEPT_PAIRS] for x in unlabeled]
         xi = average_out(span, own, fit, (domain,), pairs, METHODS[method].imputes)
-        return floor + mass @ (xi([values.reshape(len(values), -1)] * 2) - oracle) ** 2
+        return np.asarray(floor + mass @ (xi([values.reshape(len(values), -1)] * 2) - oracle) ** 2)
 
     return lambda method, s: np.array([score_one(method, s, i) for i in range(len(s.slopes))])

@@ -11,10 +11,17 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from mdreg_core import Population, ThreeSigns, World, fit, worst_mse
+from mdreg_core import (
+    Population,
+    ThreeSigns,
+    World,
+    dependence_curves,
+    fit,
+    learning_curves,
+    train,
+    worst_mse,
+)
 from mdreg_core.estimators import MinimaxRegressor
-from mdreg_core.population.curves import dependence_curves, learning_curves
-from mdreg_core.population.own_methods import train
 
 SIZES = [(30, 20), (0, 0), (0, 40), (60, 60)]
 QUICK = {"repeats": 3, "pairs": 200}
@@ -65,6 +72,15 @@ def test_predicting_zero_has_the_variance_of_y_at_each_dependence(world, spare, 
 def test_minimax_nears_its_floor_in_a_drawn_world():
     curve = learning_curves(uneven, [(3000, 3000)], ["minimax"], repeats=4)["minimax"]
     assert curve.mean == pytest.approx([1], abs=0.06)
+
+
+@pytest.mark.parametrize("spec", ["auto", lambda x: np.hstack([x, x**2])])
+def test_a_batch_takes_the_classes_that_fit_takes(spec):
+    methods = {"batch": "minimax", "singly": lambda sets: fit(sets, "minimax", spec, spec)}
+    world, classes = World(target="curved"), {"class1": spec, "class2": spec}
+    curves = learning_curves(world, [(200, 200)], methods, repeats=4, **classes)
+    assert curves["batch"].mean == pytest.approx(curves["singly"].mean, rel=0.1)
+    assert curves["batch"].mean < 0.5  # A line in x₁ has 2.25 at best.
 
 
 def test_several_outputs_add_their_errors():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq, minimize_scalar
 
-from mdreg_core import Examples, Sets, ThreeSigns, UnidentifiedError, fit
+from mdreg_core import Examples, Sets, ThreeSigns, TrainingSets, UnidentifiedError, fit
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.lessons.beyond import LESSON, patterns
 from mdreg_widgets.lessons.beyond.patterns import Pattern
@@ -130,6 +130,20 @@ def test_minimax_is_the_world_of_greatest_entropy(mean):
         numbers = SIGNS.scene(mean=mean, rival=rival).numbers
         assert numbers["curves"]["minimax"] == pytest.approx(greatest)
         assert numbers["loss"]["rival's worst"] >= greatest - 1e-9
+
+
+@pytest.mark.parametrize("t", [-0.6, 0.1])
+def test_the_librarys_probabilities_near_the_minimax_ones_in_any_world(t):
+    rng, signs = np.random.default_rng(0), Signs(0.3)
+
+    def draw():
+        cell = rng.integers(4, size=40_000)
+        return X1[cell], X2[cell], np.eye(2)[(rng.random(len(cell)) < signs.oracle(t)[cell]) * 1]
+
+    (x1, _, y1), (_, x2, y2), (u1, u2, _) = draw(), draw(), draw()
+    sets = TrainingSets((x1, y1), (x2, y2), (u1, u2))
+    model = fit(sets, "minimax", "linear", "linear", loss="log")
+    assert model.predict(X1, X2)[:, 1] == pytest.approx(signs.minimax(), abs=0.015)
 
 
 def test_an_impossible_world_is_never_drawn():

@@ -11,6 +11,7 @@ from mdreg_widgets.figures import to_html
 from mdreg_widgets.figures.words import as_plain
 from mdreg_widgets.kit import Page
 from mdreg_widgets.lessons.playground import LESSON, compare_with
+from pages.browser import run_in_jupyterlab
 from pages.notebook import built, edited, load_page, printed, quoted, run, suggested_edits, tagged
 
 
@@ -111,3 +112,12 @@ def test_the_suggested_edits_and_the_own_world(page):
 
     run(own_world, namespace)
     assert [line.y[-1] for line in namespace["chart"].data] == pytest.approx([1, 1.17, 1], abs=0.1)
+
+
+def test_the_board_shows_the_method_in_jupyterlab(chromium, tmp_path):
+    with run_in_jupyterlab(chromium, tmp_path, "playground") as reader:
+        reader.tab.locator("[data-panel=draw] .mdreg-table", has_text="rival").wait_for()
+        assert "ties rival" in reader.summary("curves")
+        reader.set("inputs", LESSON.controls["inputs"], "cross-modality")
+        assert "rival has regret" in reader.summary("draw")
+        assert not reader.tab.locator("[data-mime-type='application/vnd.jupyter.stderr']").count()

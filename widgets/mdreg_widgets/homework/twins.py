@@ -18,7 +18,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         # Two neighbouring cells are scarce, which limits how far a twin can lie.
         scarce, others = rng.uniform(0.02, 0.03, 2), rng.uniform(1, 4, 6)
         cells = np.concatenate([scarce, others * (1 - scarce.sum()) / others.sum()])
-        p = np.roll(cells, 2 * rng.integers(4)).reshape(2, 2, 2).transpose(rng.permutation(3))
+        p = np.roll(cells, 2 * rng.integers(4)).reshape(2, 2, 2).transpose(*rng.permutation(3))
         yield Case("a random world p", [p.copy()], {"q": p.shape}, partial(_judge, p))
 
 

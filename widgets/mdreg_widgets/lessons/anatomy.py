@@ -1,4 +1,4 @@
-"""The moving parts of Theorems 1 and 2, laid open one at a time."""
+"""The terms of Theorems 1 and 2 that the lessons draw one by one."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -47,11 +47,11 @@ def moments(pattern: Pattern, covariance: Floats) -> Figure:
         marks += [Text(i, -0.72, name, _STYLES[i]), Text(-0.8, i, name, _STYLES[i])]
     for (row, column), known in np.ndenumerate(pattern.known):
         style = "nature" if not known else "minimax" if {row, column} <= used else "neutral"
-        text = number(covariance[row, column]) if known else "?"
-        cell = Text(column, row, text, style)
+        value = covariance.item(row, column)
+        cell = Text(column, row, number(value) if known else "?", style)
         if known:
             series = f"cov({COLUMNS[row]}, {COLUMNS[column]})"
-            cell = replace(cell, series=series, value=covariance[row, column], basis="population")
+            cell = replace(cell, series=series, value=value, basis="population")
         marks += [_cell(row, column, style, 0.1), cell]
     across, down = Axis("", -1.1, Y + 0.5, hidden=True), Axis("", Y + 0.5, -0.95, hidden=True)
     return Figure("Known covariances", across, down, marks, height=_HEIGHT, min_width=195)

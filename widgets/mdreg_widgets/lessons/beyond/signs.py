@@ -33,7 +33,7 @@ class Signs:
 
     def oracle(self, t: ArrayLike) -> Array:
         """The true probabilities, with the cells on the last axis."""
-        regression = self.mean + STRENGTH * (X1 + X2) + np.multiply.outer(t, X1 * X2)
+        regression = self.mean + STRENGTH * (X1 + X2) + np.expand_dims(t, -1) * X1 * X2
         return np.asarray(np.clip((1 + regression) / 2, 0, 1))
 
     def log_loss(self, chances: Array, t: ArrayLike) -> Array:

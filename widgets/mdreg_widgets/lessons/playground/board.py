@@ -1,5 +1,6 @@
 """The playground's two panels, and how a student's methods join them."""
 
+from dataclasses import asdict, replace
 from functools import partial
 
 from mdreg_core import METHODS
@@ -58,6 +59,6 @@ def compare_with(page: Page, *methods: OwnMethod, **named: OwnMethod) -> Scene:
     page.lesson = _lesson(
         tuple(Own(key, "", style, key, function=f) for (key, f), style in entries)
     )
+    scene = page.lesson.panels["draw"].scene(**asdict(settings))
     page.refresh()
-    scene = page.scene("draw")
-    return Scene(summary=scene.summary, tables=scene.tables, numbers=scene.numbers)
+    return replace(scene, figures=())

@@ -20,7 +20,9 @@ from mdreg_widgets.lessons.playground.sweeps import Sweeps, at_once, sweeps
 
 type _Risks = dict[Contender, dict[str, float]]
 
-_TIE = 1e-9
+# Two methods tie if their MSEs are within 1% in three quarters of the draws.
+_TIE, _TIED_DRAWS = 0.01, 0.75
+_ROUNDING = 1e-9
 _LARGE_DRAWS = 5
 _KEY = (
     " Lines are medians, bands hold the middle half of the draws, and hollow marks are "
@@ -118,10 +120,11 @@ def _population_mse(setup: Setup) -> dict[Contender, float]:
 def _summary(found: Sweeps, own: tuple[Own, ...]) -> str:
     (minimax, *rivals), verdicts = found.now, []
     for rival in rivals:
-        gains = (found.now[rival] - found.now[minimax]).samples
-        if np.isfinite(gains).all():
-            wins = f"beats {rival.word} in {(gains > _TIE).sum()}"
-            verdicts.append(wins if np.abs(gains).max() > _TIE else f"ties {rival.word}")
+        theirs, ours = found.now[rival].samples, found.now[minimax].samples
+        if np.isclose(theirs, ours, rtol=_TIE).mean() >= _TIED_DRAWS:
+            verdicts.append(f"ties {rival.word}")
+        elif np.isfinite(theirs).all():
+            verdicts.append(f"beats {rival.word} in {(theirs > ours + _ROUNDING).sum()}")
     parts = [part for part in (found.now, found.against_labels, found.against_dependence) if part]
     failures = [c.failure for c in own if any(np.isnan(part[c].samples).any() for part in parts)]
     key = _KEY_WITH_OWN if own else _KEY

@@ -10,7 +10,7 @@ from mdreg_widgets.lessons.playground.contenders import Own
 from mdreg_widgets.lessons.playground.setup import MANY, Setup
 
 # Each is prediction from X₁, with one labeled set left out.
-NAMED_SCENARIOS = {
+_NAMED_SCENARIOS: dict[str, dict[str, Any]] = {
     "cross-modality": {"inputs": "x1", "labels2": 0},
     "shared-representation": {"inputs": "x1", "labels1": 0},
 }
@@ -52,7 +52,7 @@ class Settings:
 
     def setup(self, own: tuple[Own, ...] = ()) -> Setup:
         values = {item.name: getattr(self, item.name) for item in fields(Settings)}
-        return Setup(**values | NAMED_SCENARIOS.get(self.inputs, {}), own=own)
+        return Setup(**values | _NAMED_SCENARIOS.get(self.inputs, {}), own=own)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
-"""The playground's Monte Carlo, in small parts that each keep their place in a cache.
+"""The playground's Monte Carlo, in small parts that are cached separately.
 
-A slider restarts only the parts that depend on it, so the other curves hold still under a drag.
+A slider restarts only the parts that depend on it, so the other curves do not change.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,8 +9,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from mdreg_core import Curve
-from mdreg_core.population.curves import learning_curves
+from mdreg_core import Curve, learning_curves
 from mdreg_widgets.lessons.playground.contenders import Contender
 from mdreg_widgets.lessons.playground.figures import DEPENDENCES, LABELS
 from mdreg_widgets.lessons.playground.setup import Setup
@@ -46,7 +45,7 @@ _against_dependence: dict[Setup, Results] = {}
 
 
 def at_once(setup: Setup) -> Sweeps:
-    """What needs no new draw: a drag along the curves against dependence leaves them standing."""
+    """What needs no new draw: a drag along the curves against dependence keeps them."""
     return Sweeps({}, {}, _against_dependence.get(replace(setup, r=0.0), {}), 0.0)
 
 
