@@ -106,6 +106,11 @@ def test_a_comment_column_is_left_out_but_scarce_labels_are_not(is_complete):
 def test_long_names_that_start_alike_are_cut_where_they_differ():
     start = "Customer was very satisfied with the "
     names = [start + "price", start + "service", "short", "A long name that is like no other"]
-    assert shortened(names, 20) == ["Custo…price", "Custo…service", "short", "A long name that is…"]
+    assert shortened(names, 20) == [
+        "Customer…price",
+        "Customer…service",
+        "short",
+        "A long name that is…",
+    ]
     alike = [f"{'x' * 30}{a}{'y' * 30}{b}{'z' * 30}" for a in "12" for b in "123"]
     assert len(set(shortened(alike, 12))) == 6

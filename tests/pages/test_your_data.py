@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from mdreg_core import TrainingSets, fit
-from pages.browser import PHONE, run_in_jupyterlab
+from pages.browser import PHONE, Reader, run_in_jupyterlab
 from pages.notebook import printed, students_chart, suggested_edits
 from pages.your_data_forms import NAME, choose, download_predictions, finish, upload
+from server.faults import Wire
 
 WINE = Path(__file__).resolve().parents[3] / "shared" / "data" / "files" / "winequality-red.csv"
 
@@ -131,6 +132,28 @@ def test_files_are_added_questioned_removed_and_guarded_against_a_reload(reader)
     finish(reader)
     assert len(download_predictions(reader)) == 125
     assert reader.errors == []
+
+
+def test_an_upload_goes_on_after_the_connection_breaks(chromium, lab):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 3)), columns=["a", "b", "y"])
+    text = table.assign(remark="so " * 1300).to_csv(index=False)
+    with Wire(lab) as wire:
+        reader = Reader(chromium, wire.address).open(NAME)
+        # The connection goes silent as the second of four chunks is read.
+        reader.tab.expose_function("cut", wire.cut)
+        reader.tab.evaluate(
+            """() => { File.prototype.slice = function (start, end) {
+              const part = Blob.prototype.slice.call(this, start, end);
+              const cutFirst = () => cut().then(() => (window.isCut = true) && part.arrayBuffer());
+              return start === 2 ** 20 ? { arrayBuffer: cutFirst } : part;
+            } }"""
+        )
+        reader.tab.locator("input[name=upload]").set_input_files(in_memory("long.csv", text))
+        reader.tab.wait_for_function("window.isCut")
+        wire.mend("reset")
+        result = download_predictions(finish(reader))
+        reader.close()
+    pd.testing.assert_frame_equal(result[table.columns], table)
 
 
 def test_a_stock_jupyterlab_takes_a_file_larger_than_its_messages(chromium, tmp_path):

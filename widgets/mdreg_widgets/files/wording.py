@@ -23,7 +23,7 @@ def shortened(names: Sequence[str], width: int) -> list[str]:
             # Go on from the start of the word in which they differ, if it is near.
             same = commonprefix(list(alike))  # noqa: RUF071
             skip = len(same) - min(len(same.rpartition(" ")[2]), width // 4)
-            head = cut(same, width // 3)
+            head = cut(f"{same.partition(' ')[0]}…", width // 2)
             label = head + cut(name[skip:], width - len(head))
         labels[name] = f"{label} {len(labels) + 1}" if label in labels.values() else label
     return [labels[name] for name in names]

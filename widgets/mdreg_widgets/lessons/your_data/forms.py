@@ -161,7 +161,8 @@ def columns_form(space: Workspace) -> str:
     offered = {at: f"Domain {at}" for at in range(1, count + 1)}
     offered |= {SHARED: "Shared", LEFT_OUT: "Leave out"}
     heads = "".join(
-        f'<th scope="col" class="role"><span class="ink-domain{role}">{wording}</span></th>'
+        f'<th scope="col" class="role"><span class="ink-domain{role}">'
+        f"{wording.replace('Domain', '<span class=noun>Domain</span>')}</span></th>"
         for role, wording in offered.items()
     )
     rows = "".join(_column_row(space, at, name, offered) for at, name in enumerate(names))
