@@ -1,5 +1,7 @@
 """A table as a CSV file that is safe to open in a spreadsheet."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -9,13 +11,12 @@ from mdreg_widgets.figures.to_csv import spreadsheet_text
 
 def to_csv(table: pd.DataFrame) -> bytes:
     """UTF-8 with the mark that Excel needs. Text that would run as a formula gets an apostrophe."""
-    blocks = [(",".join(_field(str(name)) for name in table) + "\r\n").encode("utf-8-sig")]
+    file = io.BytesIO()
+    file.write((",".join(_field(str(name)) for name in table) + "\r\n").encode("utf-8-sig"))
     for rows in row_blocks(*table.shape):
         columns = [_fields(column) for _, column in table.iloc[rows].items()]
-        blocks.append(
-            "".join(",".join(row) + "\r\n" for row in zip(*columns, strict=True)).encode()
-        )
-    return b"".join(blocks)
+        file.writelines((",".join(row) + "\r\n").encode() for row in zip(*columns, strict=True))
+    return file.getvalue()
 
 
 def _fields(column: pd.Series) -> list[str]:
