@@ -1,5 +1,6 @@
 """Each panel's CSV against the numbers that its view computed."""
 
+import re
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -15,6 +16,7 @@ PANELS = {
 }
 COLOUR_NAMES = {key for key, look in theme.STYLES.items() if not look.name.startswith(key)}
 COLOUR_NAMES |= theme.NAMELESS
+PICTURES_OF_SETTINGS = {"Your sets"}  # all that they show is in the column "settings"
 CLASS_NAMES = ("linear", "quadratic", "spline")
 SYMBOLS = {"minimax": "ξ*", "domain1": "φ*", "impute": "impute"}
 
@@ -25,6 +27,10 @@ def named(key, **others):
 
 def bars(values, **names):
     return {(named(key, **names), "bar", "x"): value for key, value in values.items()}
+
+
+def table(risks):
+    return {(named(key), "table", "value"): list(row.values()) for key, row in risks.items()}
 
 
 def quartiles(curves, **names):
@@ -112,16 +118,39 @@ EXPECTED = {
         **bars({key: 100 * n[key].mean() for key in ("minimax", "plug-in-ls", "average")}),
         ("one split", "point", "x"): 100 * np.array(list(n.values())),
     },
+    ("09_your_data", "sets"): lambda n: {(name, "bar", "x"): rows for name, rows in n.items()},
+    ("09_your_data", "comparison"): lambda n: {
+        (named(key), "point", "x"): n["comparison"].loss(key).value
+        for key in ("minimax", "average")
+    },
+    ("09_your_data", "effects"): lambda n: {
+        ("Domain 1", "bar", "x"): n["shares"][0],
+        **{(name, "curve", "x"): effect.values for name, effect in n["effects"].items()},
+    },
+    ("09_your_data", "predictions"): lambda n: {("1", "table", "value"): n["predictions"][0]},
+    ("10_beyond", "pattern"): lambda n: {(key, "bar", "x"): mse for key, mse in n["mse"].items()},
+    ("10_beyond", "signs"): lambda n: {(key, "curve", "y"): y for key, y in n["curves"].items()},
+    ("playground", "draw"): table,
+    ("playground", "curves"): lambda n: {
+        **table(n["population"]),
+        **quartiles(n["against labels"]),
+        ("minimax", "point", "x"): np.inf,
+        ("minimax", "point", "y"): n["population"]["minimax"]["regret"],  # 0, on a log axis
+    },
 }
+
+
+def is_number(cell):
+    return re.fullmatch(r"-?([\d.]+(e[+-]\d+)?|inf)", cell)
 
 
 def holds(rows, series, kind, column, values):
     wanted = np.ravel(values)
     chosen = (row[column] for row in rows if (row["series"], row["kind"]) == (series, kind))
-    found = np.array([float(cell or "nan") for cell in chosen])
+    found = np.array([float(cell) for cell in chosen if is_number(cell)])
     starts = range(len(found) - len(wanted) + 1)
     runs = (found[start : start + len(wanted)] for start in starts)
-    return any(np.allclose(run, wanted, rtol=1e-8, atol=1e-12, equal_nan=True) for run in runs)
+    return any(np.allclose(run, wanted, rtol=1e-8, atol=1e-12) for run in runs)
 
 
 @pytest.mark.parametrize(("name", "panel"), PANELS)
@@ -129,16 +158,30 @@ def test_the_csv_holds_the_scenes_own_numbers_by_name(name, panel):
     scene = PANELS[name, panel].scene()
     rows = records(scene)
     titles = {as_plain(item.title).replace("−", "-") for item in scene.items}
-    assert {row["figure"] for row in rows} == titles
+    assert {row["figure"] for row in rows} == titles - PICTURES_OF_SETTINGS
     assert not {row["series"] for row in rows} & {"", *COLOUR_NAMES}
 
     controls, (query,) = PANELS[name, panel].controls, {row["settings"] for row in rows}
     settings = {key: controls[key].parse(text) for key, text in parse_qsl(query)}
     assert settings == PANELS[name, panel].defaults
 
-    if (name, panel) in EXPECTED:
-        expected = EXPECTED[name, panel](scene.numbers)
-        assert [key for key, values in expected.items() if not holds(rows, *key, values)] == []
+    expected = EXPECTED[name, panel](scene.numbers)
+    assert [key for key, values in expected.items() if not holds(rows, *key, values)] == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"noise": 0.0, "labels1": 1000, "labels2": 1000, "measure": "mse"},
+        {"shape": "many", "labels1": 3, "labels2": 3},
+    ],
+)
+def test_risks_beyond_the_playgrounds_axis_are_exported_whole(settings):
+    scene = PANELS["playground", "curves"].scene(**settings)
+    curves, (low, high) = scene.numbers["against labels"], scene.figures[0].y.pinned
+    assert any(((each.samples < low) | (each.samples > high)).any() for each in curves.values())
+    rows = records(scene)
+    assert all(holds(rows, *key, values) for key, values in quartiles(curves).items())
 
 
 def test_a_confusion_matrix_says_which_axis_is_the_truth():

@@ -1,8 +1,10 @@
 import base64
 import io
 import itertools
+import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -187,6 +189,14 @@ def test_plotly_and_matplotlib_get_the_data_in_its_own_units():
     np.testing.assert_allclose(line.get_data(), [sizes, 0.3 + 2 / sizes])
     assert (sheet.axes[0].get_xscale(), sheet.axes[0].get_ylim()) == ("log", (0, 1.5))
     pyplot.close(sheet)
+
+
+def test_the_manuals_examples_run():
+    manual = (Path(__file__).parents[2] / "docs" / "figures.md").read_text("utf-8")
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, flags=re.DOTALL)), names)
+    assert next(names["chart"].select_traces({"name": "minimax"})).line.width == 5
+    pyplot.close(names["sheet"])
 
 
 def test_export_refuses_clearly():

@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 
 from kit.gallery import HOSTILE, LESSON
 from pages.browser import LAPTOP, PHONE, Reader, serve_lab
+from server.running import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000)
 
 CELLS = [
     f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})",
@@ -126,7 +129,7 @@ def test_a_finger_drags_a_knot_on_this_page_only(visit):
         fingers = [{"x": x, "y": y - rise}]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     sliders = visit.tab.locator("[data-control=knot] input")
-    expect(sliders.first).to_have_value("1", timeout=60_000)  # 50 of the 200 pixels that span 4
+    expect(sliders.first).to_have_value("1")  # 50 of the 200 pixels that span 4
     assert sliders.last.input_value() == "0"
 
 
@@ -180,6 +183,21 @@ def test_a_links_fragment_scrolls_to_its_figure(reader):
 def test_a_task_that_scrolls_away_takes_its_question_along(visit):
     visit.tab.set_viewport_size(PHONE)
     visit.press("Set it up")
-    notice = visit.tab.locator(".mdreg-notices")
-    expect(notice).to_contain_text("Why")
-    expect(notice.locator("mjx-container")).to_be_visible()
+    note, panel = (visit.tab.locator(part) for part in (".mdreg-note", "[data-panel=slow]"))
+    expect(note).to_contain_text("Why")
+    expect(note.locator("mjx-container")).to_be_visible()
+    expect(note).to_be_in_viewport()
+    assert panel.evaluate("""(panel) => panel.getBoundingClientRect().top
+        >= document.querySelector(".mdreg-note").getBoundingClientRect().bottom""")
+    visit.tab.locator("[data-panel=twin]").scroll_into_view_if_needed()
+    expect(note).not_to_be_in_viewport()
+    note.get_by_role("button").click()
+    expect(note).to_have_count(0)
+
+
+def test_a_figure_offers_a_link_to_itself(visit):
+    move(visit, band=False)
+    visit.tab.locator(".mdreg-figure").nth(1).get_by_role("button", name="Link").click()
+    visit.tab.locator(".mdreg-notices", has_text="copied").wait_for()
+    link = visit.tab.evaluate("navigator.clipboard.readText()")
+    assert link.endswith("/playground.ipynb?band=0#marks")

@@ -7,6 +7,9 @@ from playwright.sync_api import expect
 
 from mdreg_widgets.lessons import function_classes, fusion
 from pages.browser import PHONE, Reader
+from server.running import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture

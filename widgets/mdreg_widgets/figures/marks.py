@@ -10,7 +10,6 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 Provenance = Literal["population", "estimated"]
-Basis = Provenance
 Side = Literal["centre", "n", "ne", "e", "se", "s", "sw", "w", "nw"]
 
 

@@ -60,9 +60,8 @@ def board(
     controls: Mapping[str, Control],
     stages: Sequence[str],
     tasks: Sequence[str],
-    texts: Mapping[str, str] | None = None,
+    texts: Mapping[str, str],
 ) -> str:
-    texts = texts or {name: kind.text(kind.extremes()[0]) for name, kind in controls.items()}
     groups: dict[str, list[str]] = {}
     for name, control in controls.items():
         groups.setdefault(control.group, []).append(name)
