@@ -128,7 +128,7 @@ EXPECTED = {
         **{(name, "curve", "x"): effect.values for name, effect in n["effects"].items()},
     },
     ("09_your_data", "predictions"): lambda n: {("1", "table", "value"): n["predictions"][0]},
-    ("10_beyond", "pattern"): lambda n: {(key, "bar", "x"): mse for key, mse in n["mse"].items()},
+    ("10_beyond", "pattern"): lambda n: {(key, "bar", "y"): mse for key, mse in n["mse"].items()},
     ("10_beyond", "signs"): lambda n: {(key, "curve", "y"): y for key, y in n["curves"].items()},
     ("playground", "draw"): table,
     ("playground", "curves"): lambda n: {

@@ -165,7 +165,12 @@ def _layout(drawing: Drawing, zoom: float) -> Json:
         "barmode": "overlay",
         "hovermode": "closest",
         "hoverdistance": _REACH_OVER_CELLS if has_cells else _REACH,
-        "hoverlabel": {"bgcolor": "white", "bordercolor": theme.MUTED, "font": font},
+        "hoverlabel": {
+            "bgcolor": "white",
+            "bordercolor": theme.MUTED,
+            "font": font,
+            "align": "left",
+        },
     }
 
 

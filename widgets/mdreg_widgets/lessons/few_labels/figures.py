@@ -56,8 +56,8 @@ def population_and_estimation(
         Bars(rows, totals, methods, horizontal=True, thickness=0.5, base=bases, text=text),
     ]
     return Figure(
-        f"At L = {labels:,}; pale is the population MSE",
-        Axis("median MSE", 0.0, 4.0),
+        f"At L = {labels:,}",
+        Axis("MSE (pale: population MSE)", 0.0, 4.0),
         Axis.categories([name(method) for method in methods], downward=True),
         marks,
         basis="estimated",

@@ -112,12 +112,13 @@ def possible_truths(feasible: tuple[float, float], truth: float, slope: float) -
             series="truth",
             meaning="at the least and greatest r₁",
         ),
-        *_curves(x, {"minimax": slope * x, "zero": 0 * x}, minimax_at=0.1, rival_at=0.1),
-        Line(x, truth * x, "oracle", "truth", label_at=0.75, width=2.0),
+        *_curves(x, {"minimax": slope * x, "zero": 0 * x}),
+        Line(x, truth * x, "oracle", "truth", width=2.0),
         Handle(1.0, truth, y_control="r1"),
     ]
     axes = Axis("x₁", x[0], x[-1]), Axis("prediction of Y", x[0], x[-1])
-    return Figure("The truths that fit the data", *axes, marks, basis="population", height=_HEIGHT)
+    title = "The truths that fit the data"
+    return Figure(title, *axes, marks, basis="population", labels="legend", height=_HEIGHT)
 
 
 def regret_against_truth(
@@ -148,13 +149,11 @@ def _label(rule: str) -> str:
     return RULES[rule][1].removeprefix("the ")
 
 
-def _curves(
-    x: Floats, curves: Mapping[str, Floats], minimax_at: float = 0.25, rival_at: float = 0.35
-) -> list[Mark]:
+def _curves(x: Floats, curves: Mapping[str, Floats]) -> list[Mark]:
     """Minimax comes first and lies underneath, so a rival that equals it stays in sight."""
     marks: list[Mark] = []
     for rule, y in curves.items():
-        at = minimax_at if rule == "minimax" else rival_at
+        at = 0.25 if rule == "minimax" else 0.35
         dash = theme.DOTTED if rule == "zero" else None
         marks.append(Line(x, y, RULES[rule][0], _label(rule), label_at=at, dash=dash))
     return marks
