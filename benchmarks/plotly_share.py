@@ -77,7 +77,7 @@ def main():
             print(
                 f"| {entry.name} | {page:.0f} | {plotly:.0f} | {plotly / page:.1f}× |", flush=True
             )
-    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}×")
+    print(f"\nMedian {statistics.median(ratios):.1f}×, least {min(ratios):.1f}×")
 
 
 if __name__ == "__main__":
