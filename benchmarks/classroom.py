@@ -3,7 +3,7 @@
     python benchmarks/classroom.py [--students 30] [--lesson 01_three_datasets] [--no-stock]
 
 Visitors are threads that say what a tab says, and all start at once. One is ready when it has the
-page, a connection and the widgets' state; scripts and painting are the work of the student's own
+page, a connection and the page's state; scripts and painting are the work of the student's own
 computer, and are left out. A move sets the first panel's first slider and waits for its frame.
 """
 
@@ -26,6 +26,23 @@ from server.visitor import TIMEOUT, Visitor
 
 MOST_STUDENTS = 100
 ROUNDS = 5
+
+
+class OurVisitor(Visitor):
+    def open(self, name):
+        assert self.load(name).ask_page("describe")["pages"]
+
+
+class StockVisitor(Visitor):
+    """With Voilà's own template, the kit talks through a widget."""
+
+    def ask_page(self, kind, **details):
+        carrier = self.widget("page")[1]["layout"].removeprefix("IPY_MODEL_")
+        return self.ask_widget(carrier, self.request(kind, **details))
+
+
+def page_after(lesson):
+    return course.PAGES[course.PAGES.index(course.entry(lesson)) + 1].name
 
 
 def together(action, visitors):
@@ -60,15 +77,13 @@ class FirstSlider:
 
     def move(self, visitor, student, turn):
         values = {self.name: self.stop(student, turn)}
-        frame = self._ask(visitor, "frame", values, panel=self.panel, refine=False, projector=False)
+        frame = visitor.ask_page(
+            "frame", values=values, panel=self.panel, refine=False, projector=False
+        )
         assert not frame["failed"], frame["summary"]
 
     def value(self, visitor):
-        return self._ask(visitor, "link", {})["values"][self.name]
-
-    def _ask(self, visitor, kind, values, **details):
-        request = {"id": "0", "type": kind, "revision": 0, "values": values}
-        return visitor.ask("page", request | details)
+        return visitor.ask_page("link")["values"][self.name]
 
 
 def time_slider(slider, visitors, first_turn):
@@ -79,8 +94,8 @@ def time_slider(slider, visitors, first_turn):
     )
 
 
-def hold_lesson(server, students, lesson):
-    visitors = [Visitor(server.address, server.token) for _ in range(students)]
+def hold_lesson(server, kind, students, lesson):
+    visitors = [kind(server.address, server.token) for _ in range(students)]
     slider = FirstSlider(lesson)
     results = {"ready": together(lambda _, visitor: visitor.open(lesson), visitors)}
     together(lambda number, visitor: slider.move(visitor, number, -1), visitors)
@@ -97,7 +112,7 @@ def hold_lesson(server, students, lesson):
 
     def move_on(_, visitor):
         visitor.leave()
-        visitor.open(course.neighbours(lesson)[1].name)
+        visitor.open(page_after(lesson))
 
     results["next"] = together(move_on, visitors)
     return results, visitors
@@ -106,7 +121,7 @@ def hold_lesson(server, students, lesson):
 def overfill(server, visitors, lesson):
     """Fill the spare seats, send one visitor more, and check on those inside."""
     room = capacity(len(visitors))
-    spare = [Visitor(server.address, server.token) for _ in range(room - len(visitors))]
+    spare = [OurVisitor(server.address, server.token) for _ in range(room - len(visitors))]
     together(lambda _, visitor: visitor.open(lesson), spare)
     refusal = Visitor(server.address, server.token).get(f"/voila/render/{lesson}.ipynb")
     assert "The class is full" in refusal.text
@@ -128,19 +143,19 @@ def rows(results):
 
 
 def main(students, lesson, with_stock):
-    following = course.neighbours(lesson)[1].name
+    following = page_after(lesson)
     start = time.perf_counter()
     with start_classroom(students, "--lesson", lesson) as server:
         server.printed("Share this link", TIMEOUT)
         print(f"{students} students, {lesson}. Link after {time.perf_counter() - start:.0f} s;")
         server.printed("ready too", TIMEOUT)
         print(f"{following} ready too after {time.perf_counter() - start:.0f} s.", flush=True)
-        results, visitors = hold_lesson(server, students, lesson)
+        results, visitors = hold_lesson(server, OurVisitor, students, lesson)
         print(overfill(server, visitors, following), "Nobody had another's state.\n", flush=True)
     ours, theirs = rows(results), {}
     if with_stock:
         with start_stock_voila(course_folder()) as server:
-            theirs = rows(hold_lesson(server, students, lesson)[0])
+            theirs = rows(hold_lesson(server, StockVisitor, students, lesson)[0])
     print("| | mdreg-lab | Stock Voilà | Ratio |\n|---|---|---|---|")
     for name, value in ours.items():
         stock = f"{theirs[name]:.1f} | {theirs[name] / value:.1f}×" if theirs else " | "

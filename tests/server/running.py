@@ -108,4 +108,5 @@ def start_classroom(students, *arguments):
 
 def start_stock_voila(folder):
     options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={free_port()}"]
+    options.append("--VoilaExecutor.skip_cells_with_tag=notebook-only")  # as mdreg-lab does
     return Server(installed("voila"), folder, *options)

@@ -89,8 +89,11 @@ class Visitor:
 
     def ask(self, trait, content, buffers=()):
         """Send a custom message to the widget that has this trait, and wait for its reply."""
+        return self.ask_widget(self.widget(trait)[0], content, buffers)
+
+    def ask_widget(self, comm_id, content, buffers=()):
         data = {"method": "custom", "content": content}
-        self.send("comm_msg", {"comm_id": self.widget(trait)[0], "data": data}, buffers=buffers)
+        self.send("comm_msg", {"comm_id": comm_id, "data": data}, buffers=buffers)
         return self.receive("custom")["content"]
 
     def request(self, kind, **details):
