@@ -157,15 +157,16 @@ async def attend(student, count, results, kernel_ids):
             outcome = "said so" if await student.tab.evaluate(SAYS_SO) else "stale in silence"
         results[fault.__name__].append((outcome, time.perf_counter() - start))
         if outcome != "recovered":
-            print(f"After {fault.__name__}: {outcome}.", flush=True)
+            words = await student.tab.locator("#loading, #connection").all_inner_texts()
+            print(f"After {fault.__name__}: {outcome}. {words}", flush=True)
             await student.tab.goto(f"{student.tab.url.partition('?')[0]}?r={student.value}")
             assert await student.recovers(), "A fresh page does not work."
         if (done := sum(map(len, results.values()))) % 100 == 0:
             print(f"{done} faults", flush=True)
 
 
-async def hold_class(server, wires, faults, seed):
-    results, kernel_ids, students = defaultdict(list), set(), []
+async def hold_class(server, wires, faults, seed, results):
+    kernel_ids, students = set(), []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM)
         for number, wire in enumerate(wires):
@@ -176,8 +177,7 @@ async def hold_class(server, wires, faults, seed):
             debugger = await profile.new_cdp_session(tab)
             students.append(Student(server, wire, tab, debugger, f"{seed} {number}"))
             await tab.goto(server.link.replace(server.address, wire.address))
-        for student in students:
-            assert await student.recovers(), "A page did not open."
+            assert await students[-1].recovers(), "A page did not open."
         shares = [len(range(number, faults, len(wires))) for number in range(len(wires))]
         await asyncio.gather(
             *(attend(*pair, results, kernel_ids) for pair in zip(students, shares, strict=True))
@@ -186,7 +186,7 @@ async def hold_class(server, wires, faults, seed):
             kernel_ids.add(await student.kernel_id())
             await student.tab.close()
         await browser.close()
-    return results, kernel_ids
+    return kernel_ids
 
 
 def leaked_kernels(server, pool, kernel_ids):
@@ -203,6 +203,18 @@ def leaked_kernels(server, pool, kernel_ids):
     return max(used(), len(server.kernels()) - pool)
 
 
+def print_table(results):
+    outcomes = ("recovered", "lost its kernel", "said so", "stale in silence")
+    print(f"\n| Fault | Count | {' | '.join(outcomes)} | median, s | slowest, s |")
+    print("|---" + "|--:" * 7 + "|")
+    everything = [row for rows in results.values() for row in rows]
+    for name, rows in [*sorted(results.items()), ("all", everything)] if everything else ():
+        found, seconds = zip(*rows, strict=True)
+        counts = " | ".join(str(found.count(outcome)) for outcome in outcomes)
+        waits = f"{statistics.median(seconds):.1f} | {max(seconds):.1f}"
+        print(f"| {name.replace('_', ' ')} | {len(rows)} | {counts} | {waits} |", flush=True)
+
+
 def main(visitors, faults, seed):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
@@ -211,18 +223,13 @@ def main(visitors, faults, seed):
         server.printed("Ctrl-C stops", TIMEOUT)
         opening = server.output
         wires = [running.enter_context(Wire(server.address)) for _ in range(visitors)]
-        results, kernel_ids = asyncio.run(hold_class(server, wires, faults, seed))
-        outcomes = ("recovered", "lost its kernel", "said so", "stale in silence")
-        print(f"\n| Fault | Count | {' | '.join(outcomes)} | median, s | slowest, s |")
-        print("|---" + "|--:" * 7 + "|")
-        everything = [row for rows in results.values() for row in rows]
-        for name, rows in [*sorted(results.items()), ("all", everything)]:
-            found, seconds = zip(*rows, strict=True)
-            counts = " | ".join(str(found.count(outcome)) for outcome in outcomes)
-            waits = f"{statistics.median(seconds):.1f} | {max(seconds):.1f}"
-            print(f"| {name.replace('_', ' ')} | {len(rows)} | {counts} | {waits} |", flush=True)
-        print(f"\nLeaked kernels: {leaked_kernels(server, visitors + 1, kernel_ids)}")
-        print(f"The server printed: {server.output.removeprefix(opening).strip() or 'nothing'}")
+        results = defaultdict(list)
+        try:
+            kernel_ids = asyncio.run(hold_class(server, wires, faults, seed, results))
+        finally:
+            print_table(results)
+            print(f"\nThe server printed: {server.output.removeprefix(opening) or 'nothing'}")
+        print(f"Leaked kernels: {leaked_kernels(server, visitors + 1, kernel_ids)}")
 
 
 if __name__ == "__main__":

@@ -117,6 +117,16 @@ def test_the_users_own_settings_do_not_apply_and_ctrl_c_ends_everything(folder, 
         assert "Traceback" not in server.output
 
 
+def test_stopping_while_a_page_connects_ends_everything(folder):
+    with start_lab("--notebooks", folder) as server:
+        visitor = Visitor(server.address).load(PAGE)
+        kernel = server.kernel(visitor.kernel_id)
+        server.process.terminate()
+        assert server.process.wait(PATIENCE) == 0
+        assert not kernel.is_running()
+        assert "Traceback" not in server.output
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
 def test_stopping_while_a_class_gets_ready_ends_everything(folder, stop):
     with start_classroom(4, "--notebooks", folder) as server:

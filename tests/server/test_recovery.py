@@ -37,7 +37,8 @@ def wire(server):
 
 
 @pytest.fixture
-def student(chromium, wire):
+def student(chromium, wire, server):
+    wait_for(lambda: not server.kernels())
     reader = Reader(chromium, wire.address)
     reader.context.add_init_script(LOSSY_SOCKET)
     yield reader
@@ -99,6 +100,16 @@ def test_a_page_that_loses_a_script_loads_again(student, lost):
     student.tab.goto(student.url(PAGE) + "?r=0.3", wait_until="commit")
     expect_figures_at(student, 0.3)
     assert student.tab.evaluate("performance.getEntriesByType('navigation')[0].type") == "reload"
+
+
+def test_a_page_that_is_cut_off_half_way_loads_again(student, wire, server):
+    student.tab.goto(student.url(PAGE) + "?r=0.3", wait_until="commit")
+    [kernel] = wait_for(server.kernels)
+    kernel.suspend()
+    student.tab.wait_for_function("window.Plotly")
+    wire.reset()
+    expect_figures_at(student, 0.3)
+    assert not kernel.is_running()
 
 
 def test_a_touch_replaces_a_dead_kernel_and_nothing_moves(student, server):

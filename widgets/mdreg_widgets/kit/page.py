@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from html import escape
-from inspect import cleandoc
 from typing import Any, ClassVar
 
 from mdreg_widgets import course
@@ -14,7 +13,7 @@ from mdreg_widgets.kit.export import export
 from mdreg_widgets.kit.frames import Run, explain
 from mdreg_widgets.kit.host import Host, NotebookHost
 from mdreg_widgets.kit.lesson import Lesson, Panel, Scene
-from mdreg_widgets.kit.prose import Prediction, Snippet, Task
+from mdreg_widgets.kit.prose import Prediction, Task
 from mdreg_widgets.kit.state import State
 
 type Buffers = Sequence[bytes | memoryview]
@@ -49,7 +48,6 @@ class Page:
         self.state = State(lesson, defaults or {})
         self.tasks: dict[str, Task] = {}
         self.predictions: list[Prediction] = []
-        self.snippets: list[Snippet] = []
         self._runs: dict[str, Run] = {}
         self._downloads: dict[str, Callable[[], bytes]] = {}
         self._revision = 0
@@ -116,11 +114,6 @@ class Page:
 
     def takeaway(self, text: str) -> Piece:
         return self._piece("takeaway", prose.takeaway(text))
-
-    def code(self, source: str, *, prints: str = "") -> Piece:
-        """Python to read, with what it prints. The tests run it and compare."""
-        self.snippets.append(Snippet(cleandoc(source), cleandoc(prints)))
-        return self._piece("code", prose.code(self.snippets[-1]))
 
     def downloads(self, files: Mapping[str, tuple[str, Callable[[], bytes]]]) -> Piece:
         """Buttons for ``{file name: (wording, make)}``; a file is made when it is asked for."""

@@ -34,12 +34,6 @@ class Prediction:
     settings: Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Snippet:
-    source: str
-    prints: str
-
-
 @cache
 def _renderer() -> Callable[[str], object]:
     import mistune  # Python in the browser imports this module, but renders no Markdown.
@@ -101,13 +95,3 @@ def folded(title: str, text: str) -> str:
 
 def takeaway(text: str) -> str:
     return f'<div class="mdreg-eyebrow">Takeaway</div>{markdown(text)}'
-
-
-def code(snippet: Snippet) -> str:
-    from pygments import highlight
-    from pygments.formatters import HtmlFormatter
-    from pygments.lexers import PythonLexer
-
-    source = highlight(snippet.source, PythonLexer(), HtmlFormatter(nowrap=True))
-    output = f'<pre class="mdreg-output" tabindex="0">{escape(snippet.prints)}</pre>'
-    return f'<pre tabindex="0">{source}</pre>{output if snippet.prints else ""}'

@@ -121,6 +121,8 @@ class CourseServer(Voila):  # type: ignore[misc]
             await asyncio.gather(*(duty() for duty in duties))
         finally:
             http.stop()
+            for seat in list(room.seats.taken):
+                room.seats.free(seat)
             await room.runs.end_all()
 
     def _build(self, host_pattern: str) -> None:

@@ -88,7 +88,7 @@ class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         self.seat = self.settings["seats"].find(kernel_id)
         if not self.seat:
             return self.close()  # type: ignore[no-any-return]
-        self.seat.connections += 1
+        self.seat.sockets.add(self)
         self.seat.has_connected = True
         # A frame follows a small "busy" message, and would wait 40 ms for that to be acknowledged.
         self.set_nodelay(True)
@@ -97,7 +97,7 @@ class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
     def on_close(self) -> None:
         if not self.seat:
             return
-        self.seat.connections -= 1
+        self.seat.sockets.discard(self)
         self.seat.alone_since = time.monotonic()
         super().on_close()
         # Browsers close with 1001 when the page goes away, even where they skip its farewell.

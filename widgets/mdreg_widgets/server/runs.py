@@ -12,10 +12,9 @@ from voila import __version__ as voila_version
 
 from mdreg_widgets import course
 from mdreg_widgets.server.internals import Renderer
+from mdreg_widgets.server.settings import HEARTBEAT_SECONDS
 
 type Edition = tuple[bytes, tuple[course.Entry, ...]]
-
-_KEEP_ALIVE_SECONDS = 10
 
 
 class Runs:
@@ -85,11 +84,11 @@ class Run:
             self._news.clear()
             news = asyncio.create_task(self._news.wait())
             done, _ = await asyncio.wait(
-                [news, self.rendering], timeout=_KEEP_ALIVE_SECONDS, return_when="FIRST_COMPLETED"
+                [news, self.rendering], timeout=HEARTBEAT_SECONDS, return_when="FIRST_COMPLETED"
             )
             news.cancel()
             if not done:
-                yield "\n"  # or a proxy gives up on a slow cell
+                yield "<script>voila_heartbeat()</script>"
 
     def end(self) -> asyncio.Future[None]:
         self._ending = self._ending or asyncio.create_task(self._end())

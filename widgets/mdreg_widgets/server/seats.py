@@ -4,8 +4,10 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+
+from tornado.websocket import WebSocketHandler
 
 from mdreg_widgets.server.runs import Run
 
@@ -19,7 +21,7 @@ class Seat:
     visitor: str
     run: Run
     alone_since: float = math.inf  # counts once the whole page has been sent
-    connections: int = 0
+    sockets: set[WebSocketHandler] = field(default_factory=set)
     has_connected: bool = False
 
 
@@ -35,7 +37,7 @@ class Seats:
         full = len(self.taken) >= self.capacity
         for seat in [seat for seat in self.taken if seat.visitor == visitor]:
             interrupted = not seat.has_connected and seat.run.file == file
-            if interrupted or (full and not seat.connections):
+            if interrupted or (full and not seat.sockets):
                 self.free(seat)
                 full = False
         if full:
@@ -51,6 +53,8 @@ class Seats:
         if seat and seat in self.taken:
             self.taken.remove(seat)
             seat.run.end()
+            for socket in list(seat.sockets):
+                socket.close()
 
     async def watch(self) -> None:
         """Free the seats of dead kernels, of pages that vanished, and of forgotten tabs."""
@@ -63,7 +67,7 @@ class Seats:
 
 def _is_abandoned(seat: Seat) -> bool:
     waited = time.monotonic() - seat.alone_since
-    if not seat.connections:
+    if not seat.sockets:
         return waited >= GRACE_SECONDS
     # Time that the kernel spent waiting for its visitor is not idleness.
     idle = (datetime.now(UTC) - seat.run.kernel.last_activity).total_seconds()

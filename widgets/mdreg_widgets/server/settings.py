@@ -18,6 +18,9 @@ from mdreg_widgets.theme import STYLES
 # A 50 MB upload travels as one websocket message. Tornado's default drops it at 10 MiB.
 TORNADO_SETTINGS: dict[str, Any] = {"websocket_max_message_size": 64 * 2**20}
 
+# While cells run. A page that hears nothing for four times as long loads again.
+HEARTBEAT_SECONDS = 3
+
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -40,6 +43,7 @@ def voila_config() -> Config:
     voila.template = "mdreg"
     voila.allow_template_override = "NO"
     voila.allow_theme_override = "NO"
+    voila.http_keep_alive_timeout = HEARTBEAT_SECONDS
     voila.file_allowlist = []
     voila.extension_allowlist = [
         "@jupyter-widgets/jupyterlab-manager",

@@ -10,6 +10,7 @@ const WORDS = {
   503: "The class is full. The figures will catch up when a seat is free.",
 };
 const RETRY_MS = 3000;
+const RENEWAL_MS = 180_000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const configOf = (root) => JSON.parse(root.getElementById("jupyter-config-data").textContent);
@@ -87,7 +88,7 @@ class Visit {
     for (; ; await pause(RETRY_MS)) {
       let status;
       try {
-        const answer = await get(location.pathname);
+        const answer = await get(location.pathname, { signal: AbortSignal.timeout(RENEWAL_MS) });
         status = answer.status;
         return configOf(new DOMParser().parseFromString(await answer.text(), "text/html"));
       } catch {

@@ -1,6 +1,6 @@
 // Written into the head of a page, since it must work when nothing else arrives.
 
-// Voilà writes calls to this into a page that is slow to render.
+// The server writes a call to this every few seconds into a page that is slow to render.
 window.voila_heartbeat = () => {};
 
 // The token is a cookie by now. Left in the address, it would show on the projector.
@@ -28,6 +28,16 @@ async function loadAgain() {
 }
 
 addEventListener("error", ({ target }) => target.matches?.("script, link") && loadAgain(), true);
-document.addEventListener("readystatechange", () => {
-  if (!document.getElementById("jupyter-config-data")) loadAgain();
-});
+
+// A page that is cut off half way gets no event. It only stops growing.
+const SILENT_SECONDS = 12;
+let [elements, silence] = [0, 0];
+document.addEventListener("load", ({ target }) => (target.arrived = true), true);
+const growth = setInterval(() => {
+  const now = document.getElementsByTagName("*").length;
+  // A script that is still on its way holds up the rest, and has an error event of its own.
+  const held = [...document.querySelectorAll("script[src]")].some((script) => !script.arrived);
+  [elements, silence] = [now, now > elements || held ? 0 : silence + 1];
+  if (document.querySelector('script[type="module"]')) clearInterval(growth);
+  else if (silence > SILENT_SECONDS) loadAgain();
+}, 1000);
