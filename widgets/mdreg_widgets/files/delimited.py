@@ -142,7 +142,7 @@ class DelimitedText:
                     keep_default_na=False,
                     na_values=gaps,
                     skip_blank_lines=False,
-                    skipinitialspace=True,
+                    skipinitialspace=f"{self.separator} ".encode() in self._data,  # it is slow
                 )
         except pd.errors.ParserError as error:
             if not spare:  # a later row may end in stray separators
