@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -44,7 +44,7 @@ class Basis:
     transform: Function | None = None
     borrowed: int = 0  # The last so many features are a shared domain's, and only enter curves.
 
-    @property
+    @cached_property
     def kinds(self) -> Array:
         """For each column, `STRAIGHT` or its kind of curve."""
         straight = np.full(len(self.scaler.mean) - self.borrowed, STRAIGHT)
@@ -133,7 +133,7 @@ def make_basis(
         return Basis(name, Scaler(np.empty(0), np.empty(0)), transform=lambda x: x[:, :0])
     if name == ADAPTIVE:
         sample = sample_rows(examples, SAMPLE_ROWS)
-        fences = Fences.of(sample)
+        fences = Fences.of(sample, len(labels[1]) if labels else 0)
         scaler = Scaler.of([sample := fences(sample)])
         known = labels and (scaler(fences(labels[0])), labels[1])
         curves = RankCurves(scaler(sample), known, borrowed)

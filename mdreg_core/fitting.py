@@ -160,12 +160,15 @@ def _basis(
     if sets.shared not in (None, domain) and isinstance(spec, str) and spec != "linear":
         x = [np.hstack([each.x[domain], each.x[sets.shared]]) for each in own]
         borrowed = x[0].shape[1] - sets.layouts[domain].width
+    if isinstance(spec, str):
+        check_class(spec, x[0].shape[1], f"class{domain + 1}")
+        if spec != ADAPTIVE:
+            return make_basis(spec, x, None, borrowed)
     known = np.vstack([x[0][:0], *(x[i] for i in labeled)])
     y = np.vstack([np.empty((0, sets.target.width)), *(own[i].y for i in labeled)])
-    if not isinstance(spec, str):
-        return custom_basis(spec, x, (known, y), f"class{domain + 1}")
-    check_class(spec, x[0].shape[1], f"class{domain + 1}")
-    return make_basis(spec, x, (known, target(y)) if spec == ADAPTIVE else None, borrowed)
+    if isinstance(spec, str):
+        return make_basis(spec, x, (known, target(y)), borrowed)
+    return custom_basis(spec, x, (known, y), f"class{domain + 1}")
 
 
 def _outputs(model: Model, complete: list[Examples]) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from mdreg_core.classes import Basis
 from mdreg_core.numerics.arrays import Array, inverse_root, reciprocal, row_blocks, spectrum
-from mdreg_core.numerics.columns import WAVE
+from mdreg_core.numerics.columns import RANK, WAVE
+from mdreg_core.numerics.products import gram_of, product
 from mdreg_core.numerics.ridge import RidgeFit, regress_moments, ridge
 from mdreg_core.sets import Domains, Examples
 
@@ -75,7 +76,7 @@ class Moments:
                 if each.weights is not None:
                     root = np.sqrt(each.weights[rows])
                     block = root * block
-                found = [root.T @ root, root.T @ block, block.mT @ block]
+                found = [root.T @ root, root.T @ block, gram_of(block)]
                 for total, more in zip(sums.setdefault(each.shown, found), found, strict=True):
                     total += more if total is not more else 0
         if list(sums) == [tuple(range(len(widths)))]:
@@ -97,7 +98,7 @@ class Moments:
 
     def mask(self, domains: Iterable[int]) -> NDArray[np.bool_]:
         """Which columns belong to these domains."""
-        return np.repeat([k in domains for k in range(len(self.widths))], self.widths)
+        return _mask(tuple(domains), self.widths)
 
     def only(self, domains: Domains) -> Moments:
         """The moments with every other domain's class shrunk to the constants."""
@@ -121,22 +122,26 @@ class Moments:
     def missed(self, shown: Domains) -> Array:
         """M: the covariance of what `guess` misses of the other domains' columns."""
         seen, rows = self.mask(shown), self.covariance[..., ~self.mask(shown), :]
-        return np.asarray(rows[..., ~seen] - rows[..., seen] @ self.guess(shown))
+        return np.asarray(rows[..., ~seen] - product(rows[..., seen], self.guess(shown)))
 
     @cached_property
     def plain_covariance(self) -> Array:
-        """Without the adaptive class's optional curves."""
+        """Without the adaptive class's waves and kernels."""
         plain = self.kinds < WAVE
         return self.covariance if plain.all() else self.covariance[..., plain, :][..., plain]
 
     @cached_property
     def canonical_correlations(self) -> Array:
         """The correlations of the directions that 𝒜 and ℬ share most, largest first."""
-        a, b = (self.mask([k])[self.kinds < WAVE] for k in (0, 1))
-        gram = self.plain_covariance
+        (a, b), gram = (self.mask([k]) & (self.kinds < RANK) for k in (0, 1)), self.covariance
         root1, root2 = (inverse_root(gram[np.ix_(s, s)]) for s in (a, b))
         values = np.linalg.svd(root1.T @ gram[np.ix_(a, b)] @ root2, compute_uv=False)
         return np.asarray(values.clip(0, 1))
+
+
+@lru_cache(maxsize=1024)
+def _mask(domains: Domains, widths: tuple[int, ...]) -> NDArray[np.bool_]:
+    return np.repeat([k in domains for k in range(len(widths))], widths)
 
 
 def _pairwise(

@@ -5,6 +5,7 @@ In code, domains are counted from 0. Only the paper's names, such as `x1`, count
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -41,7 +42,7 @@ class Examples:
     y: Any = None
     weights: Any = None
 
-    @property
+    @cached_property
     def shown(self) -> Domains:
         return present(self.x)
 

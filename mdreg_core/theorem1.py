@@ -10,6 +10,8 @@ import numpy as np
 
 from mdreg_core.moments import Problem, Solution
 from mdreg_core.numerics.arrays import Array, centred, solve_gram
+from mdreg_core.numerics.columns import RANK
+from mdreg_core.numerics.products import gram_of
 
 
 def plug_in(problem: Problem) -> Solution:
@@ -31,9 +33,16 @@ def _covariances(problem: Problem, domain: int) -> tuple[Array, Array]:
     """Γ_XX and Γ_XY of one domain's labels."""
     labeled = problem.labels(domain)
     (_, x), (_, y) = centred(labeled.x, labeled.weights), centred(labeled.y, labeled.weights)
-    return x.mT @ x / labeled.count, x.mT @ y / labeled.count
+    x *= _fixed(problem)[problem.moments.blocks[domain]]
+    return gram_of(x) / labeled.count, x.mT @ y / labeled.count
 
 
 def _project(problem: Problem, cross: list[Array]) -> Solution:
-    slopes = solve_gram(problem.moments.covariance, np.concatenate(cross, axis=-2))
+    gram = problem.moments.covariance * np.outer(_fixed(problem), _fixed(problem))
+    slopes = solve_gram(gram, np.concatenate(cross, axis=-2))
     return Solution(problem.target_mean - problem.moments.mean @ slopes, slopes)
+
+
+def _fixed(problem: Problem) -> Array:
+    """1 for each column, but 0 for the adaptive class's curves, which need a prior."""
+    return np.where(problem.moments.kinds < RANK, 1.0, 0.0)

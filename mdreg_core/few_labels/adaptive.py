@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdreg_core.numerics.arrays import Array, reciprocal, seeded_rows
-from mdreg_core.numerics.columns import KERNEL, WAVE, Kernels
+from mdreg_core.numerics.columns import KERNEL, RANK, WAVE, Kernels
 from mdreg_core.numerics.ridge import ridge
 
-REACH_LEVEL = 0.8
-FENCE, LEAST_FENCE = 5.0, 2.0
+REACH_LEVEL, FAR_LEVEL = 0.8, 0.998
+MIRROR, FENCE_RANGE = 1.3, (0.85, 10.0)
+MANY_LABELS = 500
 RANK_STEPS = 32
 VALUE_SHARE = 0.2  # A rank is mixed with so much of the value, or the long tails would be flat.
+CLEAR_SKEW, LEAST_SKEW_WEIGHT = 0.15, 0.1
 WAVES = 6
-BOWL = 1.0
-KERNELS, SHARPNESS = 30, 3.0
+KERNELS, SHARPNESS = 40, 4.0
 MOST_BENT = 16  # features in a domain
 SCREENED_ROWS = 2_000
 SIGNIFICANCE = 3.5  # standard deviations
@@ -27,36 +28,44 @@ SIGNIFICANCE = 3.5  # standard deviations
 
 @dataclass(frozen=True)
 class Fences:
-    """Clips each feature, so that no extreme cell decides a slope or a prediction.
+    """Draws in extreme cells, so that none decides a slope or a prediction.
 
-    The reach of a side is the REACH_LEVEL quantile of the distances from the median on that side.
-    A fence lies FENCE × √(left reach × right reach) from the median: six standard deviations for a
-    normal feature, and less for a skewed one. It lies at least LEAST_FENCE × its own reach away,
-    and at most twice as far as the furthest value.
+    A value at distance d from the median, beyond a fence at distance f, moves to f(2 − f/d) < 2f.
+    The fence is MIRROR times as far out as the FAR_LEVEL quantile of the other side, so a symmetric
+    feature is left alone and a one-sided tail is not. It stays within FENCE_RANGE × its own side's
+    reach, which is the REACH_LEVEL quantile of the distances on that side. Beyond MANY_LABELS that
+    range grows with √labels, since the labels then show what the tails do.
     """
 
     low: Array
+    median: Array
     high: Array
 
     @classmethod
-    def of(cls, x: Array) -> Fences:
+    def of(cls, x: Array, labels: int) -> Fences:
         ordered, rows = np.sort(x.T), len(x)
         median = ordered[:, (rows - 1) // 2] / 2 + ordered[:, rows // 2] / 2
-        counts = np.stack([(side(x, median)).sum(axis=0) for side in (np.less, np.greater)])
-        inwards = (counts * (1 - REACH_LEVEL)).astype(int)
+        counts = np.stack([side(x, median).sum(axis=0) for side in (np.less, np.greater)])
+        inwards, far = (counts * (1 - REACH_LEVEL)).astype(int), int(rows * (1 - FAR_LEVEL))
         reach = abs(ordered[np.arange(len(median)), [inwards[0], -1 - inwards[1]]] - median)
-        distance = np.maximum(FENCE * np.sqrt(reach).prod(axis=0), LEAST_FENCE * reach)
-        left, right = np.minimum(distance, 2 * abs(ordered[:, [0, -1]].T - median))
-        return cls(median - left, median + right)
+        mirrored = MIRROR * abs(ordered[:, [-1 - far, far]].T - median)
+        least, most = np.multiply(FENCE_RANGE, max(labels / MANY_LABELS, 1) ** 0.5)
+        left, right = mirrored.clip(least * reach, most * reach)
+        return cls(median - left, median, median + right)
 
     def __call__(self, x: Array) -> Array:
-        clipped = np.maximum(x, self.low, order="F" if x.shape[1] < 16 else "K")
-        return np.asarray(np.minimum(clipped, self.high, out=clipped))
+        fenced = np.array(x, dtype=float, order="F" if x.shape[1] < 16 else "K")
+        outside = (fenced < self.low) | (fenced > self.high)
+        rows, columns = np.divmod(np.flatnonzero(outside), x.shape[1])
+        values, median = fenced[rows, columns], self.median[columns]
+        fence = values.clip(self.low[columns], self.high[columns]) - median
+        fenced[rows, columns] = median + fence * (2 - fence / (values - median))
+        return fenced
 
 
 class RankCurves:
-    """For a feature z of rank u in [0, 1]: waves cos(πku) / k and a bowl √(1 + z²). Then kernels of
-    all the ranks, for interactions.
+    """For a feature z of rank u in [0, 1]: u itself if z is skewed, waves cos(πku) / k, and a bowl
+    √(1 + z²). Then kernels of all the ranks, for interactions.
 
     In a domain of more than MOST_BENT features, only those that the labels single out are curved.
     The last `borrowed` features are a shared domain's, and enter the kernels alone.
@@ -69,15 +78,16 @@ class RankCurves:
         if len(bent) > MOST_BENT:
             bent = _supported(bent, ordered, labels) if labels else bent[:0]
             mixed[: len(mixed) - borrowed if len(bent) else None] = False
-        self.bent = bent
-        self.features = np.concatenate([bent, np.setdiff1d(np.flatnonzero(mixed), bent)])
+        mixed[bent] = False
+        self.bent, self.features = bent, np.concatenate([bent, np.flatnonzero(mixed)])
         self.tables = [_rank_table(ordered[i]) for i in self.features]
+        self.skews = _skew_weights(ordered[bent])
         self.kernels = None
         if len(self.features) > 1:
             ranks = self._ranks(sample[seeded_rows(len(sample), Kernels.POOL)])
-            self.kernels = Kernels(_standardised(ranks), KERNELS, SHARPNESS)
-        widths = [(WAVES + 1) * len(bent), self.kernels.width if self.kernels else 0]
-        self.kinds = np.repeat([WAVE, KERNEL], widths)
+            self.kernels = Kernels(_standardised(ranks).T, KERNELS, SHARPNESS)
+        widths = [np.count_nonzero(self.skews), (WAVES + 1) * len(bent)]
+        self.kinds = np.repeat([RANK, WAVE, KERNEL], [*widths, getattr(self.kernels, "width", 0)])
         self.width = len(self.kinds)
 
     def _ranks(self, z: Array) -> Array:
@@ -85,10 +95,24 @@ class RankCurves:
         return np.array([np.interp(z[:, i], *table) for i, table in pairs])
 
     def __call__(self, z: Array) -> Array:
-        ranks = self._ranks(z)
-        waves = _waves(ranks[: len(self.bent)]).reshape(-1, len(z))
-        kernels = [self.kernels(_standardised(ranks)).T] if self.kernels else []
-        return np.vstack([waves, BOWL * np.sqrt(1 + z.T[self.bent] ** 2), *kernels]).T
+        ranks, skewed = self._ranks(z), np.flatnonzero(self.skews)
+        columns = [
+            self.skews[skewed, None] * _standardised(ranks[skewed]),
+            _waves(ranks[: len(self.bent)]).reshape(-1, len(z)),
+            np.sqrt(1 + z.T[self.bent] ** 2),
+            *([self.kernels(_standardised(ranks).T).T] if self.kernels else []),
+        ]
+        return np.vstack(columns).T
+
+
+def _skew_weights(ordered: Array) -> Array:
+    """The variance of (Q(u) + Q(1 − u)) / 2 over CLEAR_SKEW², up to 1, for quantile functions Q.
+
+    It is 0 for a symmetric feature, where sampling alone gives a variance below 4 / rows.
+    """
+    variances = np.var(ordered + ordered[:, ::-1], axis=1) / 4 - 4 / ordered.shape[1]
+    weights = np.minimum(variances / CLEAR_SKEW**2, 1)
+    return np.where(weights < LEAST_SKEW_WEIGHT, 0.0, weights)
 
 
 def _rank_table(ordered: Array) -> tuple[Array, Array]:
@@ -100,7 +124,7 @@ def _rank_table(ordered: Array) -> tuple[Array, Array]:
 
 
 def _standardised(ranks: Array) -> Array:
-    return np.asarray((ranks.T - 0.5) * 12**0.5)
+    return np.asarray((ranks - 0.5) * 12**0.5)
 
 
 def _waves(ranks: Array) -> Array:

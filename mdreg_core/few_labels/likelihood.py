@@ -5,7 +5,8 @@ pairs supply. Its noise variance is s² + βᵀMβ: the MSE of ρ*, plus the par
 Every other labeled set is read in the same way, and a complete one misses nothing.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from mdreg_core.numerics.arrays import (
     total,
 )
 from mdreg_core.numerics.columns import WAVE
+from mdreg_core.numerics.products import gram_of, product
 from mdreg_core.sets import Domains
 
 # Candidate ratios of signal to noise within one set.
@@ -33,7 +35,6 @@ IMAGINED_RESIDUALS, IMAGINED_NOISE, FEW_LABELS = 2, 0.2, 8
 PAIR_DISCOUNT = 0.3
 # The adaptive class clips residuals at TRIM × L^¼ standard deviations, and at LEAST_TRIM or more.
 TRIM, LEAST_TRIM = 0.8, 2.0
-TAILS = 2
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,6 @@ class Likelihood:
     x_mean: Array  # The weighted means give the intercept.
     y_mean: Array
     noises: list[Noise]
-    _restrictions: dict[bytes, Array] = field(default_factory=dict)
 
     @classmethod
     def of(cls, problem: Problem, mean: Array, spread: Array) -> Likelihood:
@@ -79,7 +79,7 @@ class Likelihood:
         x_mean, y_mean = overall[..., :width] + moments.mean, overall[..., width:]
         return cls(rows[..., :width], rows[..., width:], x_mean, y_mean, noises)
 
-    @property
+    @cached_property
     def weight(self) -> Array:
         """The sum of all the labels' inverse noise variances."""
         return np.asarray(sum(noise.count / noise.variance for noise in self.noises))
@@ -88,11 +88,10 @@ class Likelihood:
         """The design and the response when only these columns have slopes."""
         if columns.all():
             return self.design, self.response
-        key, width = columns.tobytes(), int(columns.sum())
-        if key not in self._restrictions:
-            rows = np.concatenate([self.design[..., columns], self.response], axis=-1)
-            self._restrictions[key] = _compressed(rows, width)
-        return self._restrictions[key][..., :width], self._restrictions[key][..., width:]
+        width = int(columns.sum())
+        rows = np.concatenate([self.design[..., columns], self.response], axis=-1)
+        rows = _compressed(rows, width)
+        return rows[..., :width], rows[..., width:]
 
     def agreement(self, slopes: Array, moments: Moments) -> Array | float:
         """The log-likelihood that the sets' noise variances are s² + βᵀMβ, at the best s² ≥ 0.
@@ -105,7 +104,7 @@ class Likelihood:
             if noise.missed is not None:
                 hidden = slopes[..., ~moments.mask(noise.shown), :, :]
                 flat = hidden.reshape(*hidden.shape[:-2], slopes.shape[-2] * slopes.shape[-1])
-                parts = total(flat * (noise.missed @ flat)).reshape(
+                parts = total(flat * product(noise.missed, flat)).reshape(
                     *flat.shape[:-2], *slopes.shape[-2:]
                 )
                 sets.append((noise.count, noise.variance[..., 0], parts.mean(axis=-1).clip(0)))
@@ -131,19 +130,20 @@ def _set_rows(
     x_mean, y_mean, y = x_mean - moments.mean[..., seen], (y_mean - mean) / spread, y / spread
     variances = diagonal(moments.covariance)[..., seen]
     values, principal, rotate = _principal_rows(x)
-    variance, shrinkage = _own_fit(values, rotate(y), y, count)
+    variance, shrinkage = _own_fit(values, rotated := rotate(y), y, count)
     if (moments.kinds >= WAVE).any():
-        fitted = x @ (principal.mT @ (shrinkage * rotate(y)))
+        fitted = x @ (principal.mT @ (shrinkage * rotated))
         bound = max(TRIM * count**0.25, LEAST_TRIM) * np.sqrt(variance)
-        y = fitted + (y - fitted).clip(-bound, bound) if y.shape[-1] == 1 else y
-        variance, _ = _own_fit(values, rotate(y), y, count)
-    x, y = principal, rotate(y)
+        size = np.sqrt(np.mean((y - fitted) ** 2, axis=-1, keepdims=True))
+        y = fitted + (y - fitted) * (bound / np.maximum(size, bound))
+        variance, _ = _own_fit(values, rotated := rotate(y), y, count)
+    x, y = principal, rotated
 
     tails = _unseen_tails(total(x * x) + count * x_mean[..., 0, :] ** 2, variances, count)
     x = np.concatenate([x_mean, x, tails], axis=-2)
     rows = np.zeros((*x.shape[:-1], len(seen) + y.shape[-1]))
     columns = rows[..., : len(seen)]
-    columns[..., seen], columns[..., ~seen] = x, x @ moments.guess(labeled.shown)
+    columns[..., seen], columns[..., ~seen] = x, product(x, moments.guess(labeled.shown))
     rows[..., : 1 + y.shape[-2], len(seen) :] = np.concatenate([y_mean, y], axis=-2)
     missed = moments.missed(labeled.shown) if count >= FEW_LABELS else None
     if not seen.all():
@@ -157,9 +157,9 @@ def _principal_rows(x: Array) -> tuple[Array, Array, Function]:
     The decomposition is in the labels' space or the columns', whichever is smaller.
     """
     if x.shape[-2] < x.shape[-1]:
-        values, vectors = spectrum(x @ x.mT)
-        return values, vectors.mT @ x, lambda y: vectors.mT @ y
-    values, vectors = spectrum(x.mT @ x)
+        values, vectors = spectrum(gram_of(x.mT))
+        return values, product(vectors.mT, x), lambda y: vectors.mT @ y
+    values, vectors = spectrum(gram_of(x))
     lengths = np.sqrt(values)[..., None]
     return values, lengths * vectors.mT, lambda y: reciprocal(lengths) * (vectors.mT @ (x.mT @ y))
 
@@ -186,6 +186,4 @@ def _unseen_tails(squares: Array, variances: Array, count: float) -> Array:
     """
     shortfall = (count * variances / 2 * np.exp(-3 * np.sqrt(2 / count)) - squares).clip(0)
     columns = np.flatnonzero(shortfall.any(axis=tuple(range(shortfall.ndim - 1))))
-    return np.sqrt(TAILS * shortfall)[..., None, :] * (
-        columns[:, None] == np.arange(squares.shape[-1])
-    )
+    return np.sqrt(2 * shortfall)[..., None, :] * (columns[:, None] == np.arange(squares.shape[-1]))

@@ -11,9 +11,12 @@ import numpy as np
 from mdreg_core.numerics.arrays import Array, log_sum_exp, reciprocal, softmax, spectrum
 from mdreg_core.numerics.scaling import Scaler
 
-PENALTY = 1.0  # on the slopes of standardised s, as so many labels' worth of ridge
+PENALTY = 1.5  # Over the number of labels, it is the ridge on the slopes of standardised s.
+# With few labels, s can have moments that no labels could have, and then the loss has no minimum.
+# So the stand-ins are moved this share of the way to the nearest probabilities.
+PROJECTED_SHARE = 0.8
 IMAGINED_LABELS = 0.5  # of each class, so that no class has probability 0
-DRAWS = 16
+DRAWS = 16  # for each class
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ class Link:
         mean = (weights.T @ s)[0]
         shares = labels * mean.clip(0) + IMAGINED_LABELS
         shares /= shares.sum()
-        cross = z.T @ (weights * (s - mean + shares))
+        soft = s + PROJECTED_SHARE * (_nearest_probabilities(s) - s)
+        cross = z.T @ (weights * (soft - weights.T @ soft + shares))
         penalty = PENALTY / labels * (np.arange(classes + 1) > 0)[:, None]
 
         def loss(flat: Array) -> tuple[float, Array]:
@@ -62,6 +66,12 @@ class Link:
             return softmax(logits)
         shifts = normal_draws(missed, DRAWS * len(missed)) @ self.slopes
         return np.asarray(sum(softmax(logits + shift) for shift in shifts) / len(shifts))
+
+
+def _nearest_probabilities(s: Array) -> Array:
+    totals = np.sort(s, axis=1)[:, ::-1].cumsum(axis=1)
+    threshold = ((totals - 1) / np.arange(1, s.shape[1] + 1)).max(axis=1, keepdims=True)
+    return np.asarray((s - threshold).clip(0))
 
 
 def normal_draws(covariance: Array, count: int) -> Array:

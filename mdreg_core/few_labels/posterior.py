@@ -5,16 +5,17 @@ priors on the slopes tame that. A few shapes of prior, each at a few scales, are
 evidence, so there is nothing to tune and no optimiser. As labels and pairs grow, this gives ρ*.
 """
 
-from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
 from mdreg_core.few_labels.few_pairs import hedged
 from mdreg_core.few_labels.likelihood import Likelihood
 from mdreg_core.few_labels.priors import Shape, shapes, sparse_shape
-from mdreg_core.moments import Moments, Problem, Solution, widened
-from mdreg_core.numerics.arrays import Array, reciprocal, softmax, total
-from mdreg_core.numerics.columns import WAVE
+from mdreg_core.moments import Problem, Solution, widened
+from mdreg_core.numerics.arrays import Array, diagonal, reciprocal, softmax, total
+from mdreg_core.numerics.columns import RANK, STRAIGHT
+from mdreg_core.numerics.products import product
 
 # The share of Var Y that a prior expects the labeled sets to show, and its log weight. The last
 # allows a signal in the difference of near-duplicate columns.
@@ -24,51 +25,73 @@ LOG_HYPERPRIOR = np.array([-1.5, -0.5, 0, 0, 0, -0.5, -1, -20])
 # normal's)^1.5.
 SPARSE_SHARE = 0.22
 MOST_SPARSE = 0.9
+# Skewed features seldom act linearly. With them the bent fit keeps up to this weight, whatever the
+# evidence.
+BEND_SHARE = 0.35
+
+# Slopes with the axes (..., columns, candidates, outputs), and the candidates' log weights.
+type Candidates = tuple[Array, Array]
 
 
 def posterior_mean(problem: Problem) -> Solution:
     """The default estimate of ρ*."""
-    moments, mean = problem.moments, problem.target_mean
-    if not len(moments.kinds):
-        return Solution(mean, mean.mT[..., :0, :1] * mean)
-    variance = ((problem.labels().y - mean) ** 2).mean(axis=(-2, -1), keepdims=True)
+    moments, mean, kinds = problem.moments, problem.target_mean, problem.moments.kinds
+    if not len(kinds):
+        return Solution(mean, mean[..., :0, :])
+    deviations = problem.labels().y - mean
+    scatter = deviations.mT @ deviations / deviations.shape[-2]
+    variance = diagonal(scatter).mean(axis=-1)[..., None, None]
     spread = np.sqrt(variance) + (variance == 0)
     likelihood = Likelihood.of(problem, mean, spread)
+    # Dependent outputs, such as one-hot classes, count as (tr S)² / tr S² independent ones.
+    outputs = reciprocal(((scatter / spread**2) ** 2).mean(axis=(-2, -1)))[..., None]
 
-    dense = _average(shapes(moments, likelihood), likelihood, moments)
-    sparse = _average([sparse_shape(dense, moments.kinds)], likelihood, moments)
-    slopes = dense + _sparse_share(dense[..., moments.kinds < WAVE, :]) * (sparse - dense)
+    def weighed(priors: list[Shape]) -> list[Candidates]:
+        found = []
+        for _, alike in groupby(priors, key=lambda shape: shape.columns.tobytes()):
+            slopes, evidence, log_prior = _posteriors(list(alike), likelihood)
+            evidence += likelihood.agreement(slopes, moments)
+            found.append((slopes, outputs * evidence + log_prior))
+        return found
+
+    found = weighed(list(shapes(moments, likelihood)))
+    slopes = _average(found)
+    sparse = _average(weighed([sparse_shape(slopes, kinds)]))
+    slopes += _sparse_share(slopes[..., kinds == STRAIGHT, :]) * (sparse - slopes)
+    if RANK in kinds:
+        skew = diagonal(moments.covariance)[..., kinds == RANK].mean(axis=-1)[..., None, None]
+        bent = found[-1][0][..., -len(SCALES) :, :], found[-1][1][..., -len(SCALES) :]
+        slopes += BEND_SHARE * np.sqrt(skew) * (_average([bent]) - slopes)
     intercept = likelihood.y_mean - likelihood.x_mean @ slopes
     return hedged(Solution(mean + spread * intercept, spread * slopes), problem)
 
 
-def _average(priors: Iterable[Shape], likelihood: Likelihood, moments: Moments) -> Array:
-    """The posterior mean of the slopes, over these shapes at every scale."""
-    found = [_posterior(shape, likelihood) for shape in priors]
+def _average(found: list[Candidates]) -> Array:
     slopes = np.concatenate([each for each, _ in found], axis=-2)
-    evidence = np.concatenate([each for _, each in found], axis=-1)
-    weights = softmax(evidence + slopes.shape[-1] * likelihood.agreement(slopes, moments))
+    weights = softmax(np.concatenate([each for _, each in found], axis=-1))
     return np.asarray(np.einsum("...cpo,...p->...co", slopes, weights))
 
 
-def _posterior(shape: Shape, likelihood: Likelihood) -> tuple[Array, Array]:
-    """At each scale c: the slopes cΣHᵀ(I + cHΣHᵀ)⁻¹t, and their log evidence.
+def _posteriors(priors: list[Shape], likelihood: Likelihood) -> tuple[Array, Array, Array]:
+    """The slopes cΣHᵀ(I + cHΣHᵀ)⁻¹t at each scale c, their log evidence an output, and log prior.
 
-    H is the design and t the response. One eigendecomposition of HΣHᵀ serves all the scales. The
-    slopes have the axes (..., columns, scales, outputs).
+    H is the design and t the response. One eigendecomposition of HΣHᵀ serves all the scales, and
+    it is no larger than the number of labels. The shapes must have the same columns.
     """
-    design, response = likelihood.restricted(shape.columns)
-    reach = shape.times(design.mT)
-    values, vectors = np.linalg.eigh(design @ reach)
-    values, response = values.clip(0)[..., None], vectors.mT @ response
-    scales = SCALES * likelihood.weight * reciprocal(values.sum(axis=-2, keepdims=True))
-    kept = 1 / (1 + values * scales)
-    outputs, energy = response.shape[-1], np.vecdot(response, response)[..., None]
-    evidence = total(outputs * np.log(kept) + energy * (1 - kept)) / 2
+    columns = priors[0].columns
+    design, response = likelihood.restricted(columns)
+    reach = np.stack([shape.times(design.mT) for shape in priors])
+    values, vectors = np.linalg.eigh(product(design, reach))
+    values, response = np.maximum(values, 0)[..., None], vectors.mT @ response
+    scales = SCALES * (likelihood.weight * reciprocal(total(values))[..., None])
+    kept, outputs = 1 / (1 + values * scales), response.shape[-1]
+    evidence = total(np.log(kept) + np.vecdot(response, response)[..., None] / outputs * (1 - kept))
 
-    duals = (scales * kept)[..., None] * response[..., None, :]
-    slopes = widened(reach @ (vectors @ duals.reshape(*response.shape[:-1], -1)), shape.columns)
-    return slopes.reshape(*slopes.shape[:-1], -1, outputs), evidence + LOG_HYPERPRIOR
+    duals = ((scales * kept)[..., None] * response[..., None, :]).reshape(*response.shape[:-1], -1)
+    slopes = widened(np.concatenate(product(reach, product(vectors, duals)), axis=-1), columns)
+    log_prior = np.concatenate([LOG_HYPERPRIOR + shape.log_weight for shape in priors])
+    slopes = slopes.reshape(*slopes.shape[:-1], -1, outputs)
+    return slopes, np.concatenate(evidence, axis=-1) / 2, log_prior
 
 
 def _sparse_share(slopes: Array) -> Array:

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from mdreg_core.few_labels.likelihood import Likelihood
 from mdreg_core.moments import Moments
 from mdreg_core.numerics.arrays import Array, Function
-from mdreg_core.numerics.columns import CURVED, KERNEL, WAVE
+from mdreg_core.numerics.columns import KERNEL, STRAIGHT, WAVE
+from mdreg_core.numerics.products import gram_of, product
 
 WEAKER_DOMAIN = 0.02  # The variance of the other domains' slopes, where one domain has most signal.
 NEARLY_STRAIGHT = 0.01  # The same for the curved columns of a named class.
-# The variances of the adaptive class's waves and kernels, where a straight column has 1.
-BENDS = ((0.3, 0.0), (1.0, 1.0))
+# The variances of the adaptive class's (waves, kernels), where a straight column has 1.
+SLIGHT_BEND, FULL_BEND = (0.1, 0.0), (0.5, 0.8)
+SHARED_LOG_WEIGHT, BEND_LOG_WEIGHT = 0.7, -2.0
 WHITENING_RIDGE = 0.1
 SPARSE_FLOOR = 0.05
 
@@ -26,34 +28,44 @@ class Shape:
 
     columns: NDArray[np.bool_]
     times: Function  # v ↦ Σv, which need not form Σ
+    log_weight: float = 0.0
 
     @classmethod
-    def independent(cls, variances: Array, columns: NDArray[np.bool_]) -> Shape:
-        return cls(columns, lambda v: variances[..., columns, :] * v)
+    def independent(
+        cls, variances: Array, columns: NDArray[np.bool_], log_weight: float = 0.0
+    ) -> Shape:
+        return cls(columns, lambda v: variances[..., columns, :] * v, log_weight)
 
 
 def shapes(moments: Moments, likelihood: Likelihood) -> Iterator[Shape]:
-    kinds, plain = moments.kinds, moments.kinds < WAVE
-    gram = moments.plain_covariance
+    """If the adaptive class has curves, the last shape is the one that bends most."""
+    kinds, plain = moments.kinds[:, None], moments.kinds < WAVE
+    gram, trust = moments.plain_covariance, _trust(moments, likelihood)
+    lopsided, own = np.where(trust == 1, 1, WEAKER_DOMAIN), trust[..., plain, :]
+    several = sum(map(bool, moments.widths)) > 1
     yield Shape(plain, lambda v: v)  # Signal spread over the columns,
-    yield Shape(plain, lambda v: gram @ (gram @ v))  # or where they vary most,
-    if np.count_nonzero(moments.widths) > 1:
-        shared, trust = _shared_directions(moments), _trust(moments, likelihood)
-        own = trust[..., plain, :]
-        yield Shape(plain, shared)  # or in what the domains share,
-        yield Shape(plain, lambda v: own * shared(own * v))  # read more from the better domain,
-        yield Shape.independent(np.where(trust == 1, 1, WEAKER_DOMAIN), plain)  # or mostly there.
-    if CURVED in kinds:
-        yield Shape.independent(np.where(kinds == CURVED, NEARLY_STRAIGHT, 1)[:, None], plain)
-    for wave, kernel in BENDS if not plain.all() else ():
-        variances = np.select([kinds == WAVE, kinds == KERNEL], [wave, kernel], 1.0)
-        yield Shape.independent(variances[:, None], variances > 0)
+    yield Shape(plain, lambda v: product(gram, product(gram, v)))  # or where they vary most,
+    if several:
+        shared = _shared_directions(moments)
+        # or in what the domains share, read more from the better one,
+        yield Shape(plain, lambda v: own * shared(own * v), SHARED_LOG_WEIGHT)
+        yield Shape.independent(lopsided, plain)  # or mostly in the better domain,
+    if (kinds[plain] != STRAIGHT).any():  # or nearly straight,
+        yield Shape.independent(np.where(kinds == STRAIGHT, 1, NEARLY_STRAIGHT), plain)
+    if not plain.all():  # or bent.
+        slight, full = (
+            np.select([kinds == WAVE, kinds == KERNEL], bend, 1.0)
+            for bend in (SLIGHT_BEND, FULL_BEND)
+        )
+        for variances in [slight, *[full * lopsided] * several, full]:
+            columns = variances.reshape(-1, len(plain))[0] > 0
+            yield Shape.independent(variances, columns, BEND_LOG_WEIGHT)
 
 
 def sparse_shape(slopes: Array, kinds: Array) -> Shape:
     """Each slope's variance is its square in a first fit, plus a floor for each kind of column."""
     variances = np.mean(slopes**2, axis=-1, keepdims=True)
-    for kind in np.unique(kinds):
+    for kind in set(kinds.tolist()):
         alike = variances[..., kinds == kind, :]
         variances[..., kinds == kind, :] += SPARSE_FLOOR * alike.mean(axis=-2, keepdims=True)
     return Shape.independent(variances, np.full(len(kinds), True))
@@ -89,11 +101,12 @@ def _shared_directions(moments: Moments) -> Function:
         def whiten(v: Array, transposed: bool = False) -> Array:
             parts = zip(roots, blocks, strict=True)
             return np.concatenate(
-                [(root.mT if transposed else root) @ v[..., b, :] for root, b in parts], axis=-2
+                [product(root.mT if transposed else root, v[..., b, :]) for root, b in parts],
+                axis=-2,
             )
 
         power = whiten(whiten(gram).mT)
         for _ in range(3):
-            power = power.mT @ power
-        _known[moments] = lambda v: whiten(power @ whiten(v), transposed=True)
+            power = gram_of(power)
+        _known[moments] = lambda v: whiten(product(power, whiten(v)), transposed=True)
     return _known[moments]

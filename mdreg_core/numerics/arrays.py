@@ -28,6 +28,8 @@ def seeded_rows(rows: int, most: int) -> NDArray[np.intp]:
 def sample_rows(arrays: Sequence[Array], most: int) -> Array:
     """A copy of at most `most` of all the arrays' rows, the same on every call."""
     starts = np.cumsum([0, *map(len, arrays)])
+    if starts[-1] <= most:
+        return np.concatenate(arrays, dtype=float)
     rows = seeded_rows(int(starts[-1]), most)
     groups = np.split(rows, np.searchsorted(rows, starts[1:-1]))
     return np.vstack(

@@ -10,10 +10,11 @@ from math import comb
 import numpy as np
 
 from mdreg_core.numerics.arrays import Array, reciprocal, seeded_rows, spectrum
+from mdreg_core.numerics.products import product
 from mdreg_core.numerics.scaling import Scaler
 
-# The kinds of column. The last two are the adaptive class's: curves of one feature, and of several.
-STRAIGHT, CURVED, WAVE, KERNEL = range(4)
+# The kinds of column. The last three are the adaptive class's optional ones.
+STRAIGHT, CURVED, RANK, WAVE, KERNEL = range(5)
 
 
 class Polynomials:
@@ -135,11 +136,11 @@ class Kernels:
         return np.asarray(np.exp(exponent.clip(-50, 0, out=exponent), out=exponent))
 
     def __call__(self, z: Array) -> Array:
-        return np.asarray(self._kernel(z) @ self.mixing)
+        return product(self._kernel(z), self.mixing)
 
 
 def _half_distances(a: Array, b: Array) -> Array:
     """‖aᵢ − bⱼ‖² / 2, as one matrix product."""
     halves = [np.einsum("ij,ij->i", x, x) / 2 for x in (a, b)]
     left = np.column_stack([a, halves[0], np.ones(len(a))])
-    return np.asarray(left @ np.column_stack([-b, np.ones(len(b)), halves[1]]).T)
+    return product(left, np.column_stack([-b, np.ones(len(b)), halves[1]]).T)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdreg_core.numerics.arrays import Array, centred, reciprocal, softmax, spectrum, total
+from mdreg_core.numerics.products import gram_of, product
 
 PENALTIES = np.logspace(6, -4, 21)
 
@@ -28,15 +29,15 @@ def ridge(x: Array, y: Array, weights: Array | None = None) -> RidgeFit:
     (x_mean, x), (y_mean, y) = centred(x, weights), centred(y, weights)
     share = 1 / rows if weights is None else weights / weights.sum()
     if columns <= rows:
-        values, vectors = spectrum(x.mT @ x)
-        scores = x @ (vectors * np.sqrt(reciprocal(values))[..., None, :])
+        values, vectors = spectrum(gram_of(x))
+        scores = product(x, vectors * np.sqrt(reciprocal(values))[..., None, :])
     else:
-        values, scores = spectrum(x @ x.mT)
+        values, scores = spectrum(gram_of(x.mT))
     loadings = scores.mT @ y
     kept = values[..., None] / (values[..., None] + PENALTIES)
     errors = np.zeros((*y.shape[:-1], len(PENALTIES)))
     for output in range(y.shape[-1]):
-        residuals = scores @ (kept * loadings[..., output, None])
+        residuals = product(scores, kept * loadings[..., output, None])
         residuals -= y[..., output, None]
         errors += np.square(residuals, out=residuals)
     errors /= np.maximum(1 - share - scores**2 @ kept, 1e-12) ** 2
@@ -58,11 +59,11 @@ def regress_moments(xx: Array, xy: Array, yy: Array, count: float) -> Array:
     if not xy.size:
         return xy
     values, vectors = spectrum(xx)
-    loadings = vectors.mT @ xy
+    loadings = product(vectors.mT, xy)
     penalties = PENALTIES / count
     inverse = 1 / (values[..., None] + penalties)
     explained = (np.vecdot(loadings, loadings)[..., None, :] @ inverse)[..., 0, :]
     residual = np.maximum(yy[..., None] - explained, 1e-12)
     evidence = total(np.log(penalties * inverse)) - (count - 1) * np.log(residual)
     weights = softmax(evidence / 2 * xy.shape[-1])
-    return np.asarray(vectors @ (inverse @ weights[..., None] * loadings))
+    return product(vectors, inverse @ weights[..., None] * loadings)
