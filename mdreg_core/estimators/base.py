@@ -17,7 +17,7 @@ from mdreg_core.fitting import fit
 from mdreg_core.numerics.arrays import Array
 from mdreg_core.numerics.checks import check_same
 from mdreg_core.sets import UnidentifiedError
-from mdreg_core.tables import Blocks, Encoding, Rows, Schema, find_blocks, has_label
+from mdreg_core.tables import Blocks, Encoded, Encoding, Rows, Schema, find_blocks, has_label
 from mdreg_core.tables.blocks import Mask
 from mdreg_core.tables.encoding import as_cells, as_numbers, listed
 
@@ -85,7 +85,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         """y as the core takes it, with NaN for no label."""
         raise NotImplementedError
 
-    def _read(self, X: Any, y: Any) -> tuple[Encoding, Array]:
+    def _read(self, X: Any, y: Any) -> tuple[Encoding, Encoded]:
         """The training table's encoding, and its rows in it."""
         if y is None:
             raise ValueError("This estimator requires y to be passed, but the target y is None")
@@ -98,12 +98,13 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         check_same("rows", {"X": len(X), "y": len(as_cells(y))})
         return encoding, encoding(X)
 
-    def _fit(self, encoding: Encoding, values: Array, y: Array, sample_weight: Any) -> Self:
+    def _fit(self, encoding: Encoding, values: Encoded, y: Array, sample_weight: Any) -> Self:
         weights, total = _weights(sample_weight, len(y)), len(y)
         if weights is not None:
-            values, y, weights = (each[weights > 0] for each in (values, y, weights))
+            kept = weights > 0
+            values, y, weights = Encoded([values[kept]]), y[kept], weights[kept]
         labeled = has_label(y)
-        blocks = self._blocks(encoding, ~np.isnan(values), labeled)
+        blocks = self._blocks(encoding, values.filled, labeled)
         classes = [self.class1, *[self.class2] * len(blocks.domains)]
         self.schema_ = schema = Schema.of(encoding, values, blocks, classes)
         rows = schema.rows(values)
@@ -114,7 +115,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         self.scored_from_ = rows.scored_from(self._loss)
         self.shared_ = schema.names(blocks.shared)
         self.unlabeled_blocks_ = [self.blocks_[at] for at in self.model_.unlabeled_domains]
-        self.domain1_ = np.isin(np.arange(values.shape[1]), blocks.blocks[0])
+        self.domain1_ = np.isin(np.arange(self.n_features_in_), blocks.blocks[0])
         self.row_counts_ = _row_counts(rows, labeled, total)
         guard_search(lambda y: has_label(self._targets(y)).all())
         return self
@@ -181,7 +182,7 @@ def _table(X: Any) -> Any:
 def _weights(sample_weight: Any, rows: int) -> Array | None:
     if sample_weight is None:
         return None
-    weights = as_numbers(sample_weight, "sample_weight")
+    weights = as_numbers(sample_weight, "sample_weight").astype(float)
     if weights.shape != (rows,) or not (weights >= 0).all() or not weights.any():
         raise ValueError(
             f"sample_weight needs a weight for each of the {rows} rows, none negative or missing, "

@@ -46,7 +46,7 @@ class MinimaxClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         cells = column_or_1d(as_cells(y), warn=True)
         self.unlabeled_ = self.unlabeled
         if self.unlabeled == "auto":
-            self.unlabeled_ = _mark_of_no_label(cells, ~np.isnan(values))
+            self.unlabeled_ = _mark_of_no_label(cells, values.filled)
         labels = cells[self._known(cells)]
         labels = np.array(labels.tolist()) if labels.dtype == object else labels
         if labels.dtype.kind == "f":

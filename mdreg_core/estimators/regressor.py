@@ -56,4 +56,4 @@ class MinimaxRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         return 1 - mse / variance if variance else float(mse == 0)
 
     def _targets(self, y: Any) -> Array:
-        return as_numbers(y, "y")
+        return as_numbers(y, "y").astype(float)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdreg_core.model import Model
 from mdreg_core.numerics.arrays import Array, seeded_rows
-from mdreg_core.tables import Schema
+from mdreg_core.tables import Encoded, Rows
 
 POINTS = 17  # of a curve, at quantiles of its column
 TAIL = 0.02  # of the column's values are left out at each end
@@ -34,20 +34,19 @@ class Effect:
         return np.asarray(np.sqrt(self.weights @ self.changes**2))
 
 
-def domain_shares(model: Model, schema: Schema, values: Array) -> Array:
-    """Var f_k / Σ_j Var f_j, where f_k is domain k's term. `values` are encoded rows."""
-    rows = schema.rows(values)
+def domain_shares(model: Model, rows: Rows) -> Array:
+    """Var f_k / Σ_j Var f_j, where f_k is domain k's term."""
     variances = [
         np.var(model.parts(*rows.domains(rows.fullest(domain)))[domain], axis=0).sum()
-        for domain in range(len(rows.x))
+        for domain in range(rows.shown.shape[1])
     ]
     return np.asarray(variances) / (sum(variances) or 1.0)
 
 
-def column_effects(model: Model, schema: Schema, values: Array) -> Iterator[Effect]:
-    """Each column's effect, averaged over the fullest of the encoded rows that show its domain."""
-    rows, width = schema.rows(values), sum(x.shape[1] for x in schema.rows(values[:1]).x)
-    count = int(np.clip(CELLS // (POINTS * width**2), 2, AVERAGED_ROWS))
+def column_effects(model: Model, rows: Rows) -> Iterator[Effect]:
+    """Each column's effect, averaged over the fullest of the rows that show its domain."""
+    schema, values = rows.schema, rows.values[:]
+    count = int(np.clip(CELLS // (POINTS * sum(schema.widths) ** 2), 2, AVERAGED_ROWS))
     for domain, columns in enumerate(schema.blocks.domains):
         fullest = rows.fullest(domain)
         sample = values[fullest[seeded_rows(len(fullest), count)]]
@@ -59,5 +58,6 @@ def column_effects(model: Model, schema: Schema, values: Array) -> Iterator[Effe
             if len(grid) > 1:
                 changed = np.tile(sample, (len(grid), 1))
                 changed[:, column] = np.repeat(grid, len(sample))
-                means = schema.rows(changed).predict(model).reshape(len(grid), len(sample), -1)
-                yield Effect(column, grid, counts / counts.sum(), means.mean(axis=1))
+                outputs = schema.rows(Encoded([changed])).predict(model)
+                means = outputs.reshape(len(grid), len(sample), -1).mean(axis=1)
+                yield Effect(column, grid, counts / counts.sum(), means)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mdreg_core.numerics.arrays import Array, seeded_rows
+from mdreg_core.numerics.arrays import Array
 
 FALSE_ALARMS = 0.01
 LEAST_SHIFT = 0.1
-TESTED_ROWS = 10_000  # of each group; far more than a shift of `LEAST_SHIFT` needs
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,6 @@ def find_shifts(columns: Iterable[Array], groups: Sequence[NDArray[np.intp]]) ->
     """
     from scipy.stats import ks_2samp  # which doubles the memory of a kernel
 
-    groups = [rows[seeded_rows(len(rows), TESTED_ROWS)] for rows in groups]
     tests = []
     for index, column in enumerate(columns):
         samples = [each[~np.isnan(each)] for each in (column[rows] for rows in groups)]

@@ -5,12 +5,13 @@ fill scattered gaps, and its `Rows` become `Sets` to fit and take a `Model` to p
 """
 
 from mdreg_core.tables.blocks import Blocks, find_blocks
-from mdreg_core.tables.encoding import MAX_CATEGORIES, Encoding, one_hot
+from mdreg_core.tables.encoding import MAX_CATEGORIES, Encoded, Encoding, one_hot
 from mdreg_core.tables.schema import Rows, Schema, deal_folds, has_label
 
 __all__ = [
     "MAX_CATEGORIES",
     "Blocks",
+    "Encoded",
     "Encoding",
     "Rows",
     "Schema",

@@ -45,6 +45,20 @@ def listed(names: Iterable[Hashable], most: int = 4) -> str:
 
 
 @dataclass(frozen=True)
+class Encoded:
+    """A table as numbers, in pieces side by side, so that its own arrays need no copy."""
+
+    pieces: Sequence[NDArray[Any]]
+
+    def __getitem__(self, rows: NDArray[np.intp | np.bool_] | slice) -> Array:
+        return np.hstack([piece[rows] for piece in self.pieces], dtype=float)
+
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        return np.hstack([~np.isnan(piece) for piece in self.pieces])
+
+
+@dataclass(frozen=True)
 class Encoding:
     """The columns of a training table. A table without names has its positions for names."""
 
@@ -59,11 +73,11 @@ class Encoding:
         categories = {at: each for at, each in found.items() if each is not None}
         return cls(tuple(names), hasattr(table, "columns"), categories)
 
-    def __call__(self, table: Any) -> Array:
+    def __call__(self, table: Any) -> Encoded:
         """The table as numbers, a category as its position, and NaN for a gap."""
         plain = isinstance(table, np.ndarray) and table.dtype == float and not self.categories
         if plain and table.shape[1:] == (len(self.names),) and not np.isinf(table).any():
-            return as_cells(table)  # with no copy
+            return Encoded([as_cells(table)])
         names, columns = _columns(table)
         if self.named and hasattr(table, "columns"):
             by_name = dict(zip(names, columns, strict=True))
@@ -75,13 +89,13 @@ class Encoding:
             columns = [by_name[name] for name in self.names]
         elif len(names) != len(self.names):
             raise ValueError(f"X has {len(names)} columns, but had {len(self.names)} in training")
-        values = np.empty((len(table), len(columns)), order="F")
-        for at, column in enumerate(columns):
-            if at not in self.categories:
-                values[:, at] = as_numbers(column, f"The column {self.names[at]!r}")
-            else:
-                values[:, at] = _codes(column, self.categories[at]) if self.categories[at] else None
-        return values
+        return Encoded([self._encoded(at, column)[:, None] for at, column in enumerate(columns)])
+
+    def _encoded(self, at: int, column: Any) -> NDArray[Any]:
+        if at not in self.categories:
+            return as_numbers(column, f"The column {self.names[at]!r}")
+        kinds = self.categories[at]
+        return _codes(column, kinds) if kinds else np.full(len(column), np.nan)
 
     def positions(self, columns: Any, argument: str) -> tuple[int, ...]:
         """Columns by name, or by position unless the table's own names are numbers."""
@@ -110,7 +124,7 @@ class Encoding:
     def features(self, values: Array, columns: Sequence[int]) -> Array:
         """These columns of encoded rows, with a feature of 0 and 1 for each category."""
         sources = np.array(self.sources(columns))
-        features = values.take(sources, axis=1) if values.flags.c_contiguous else values[:, sources]
+        features = values.take(sources, axis=1)
         for at in self.categories.keys() & columns:
             each = _indicators(values[:, at], len(self.categories[at]))
             # Of two categories the second stands for both, and an unseen one lies between them.
@@ -122,14 +136,14 @@ class Encoding:
         return categories[1:] if len(categories) == 2 else categories
 
 
-def as_numbers(column: Any, name: str) -> Array:
-    """Floats, with NaN for each kind of gap. An error starts with `name`."""
+def as_numbers(column: Any, name: str) -> NDArray[Any]:
+    """Numbers, with NaN for each kind of gap. An error starts with `name`."""
     cells = as_cells(column)
     if cells.dtype.kind in "cmM":
         raise ValueError(f"{name} has the type {cells.dtype}. Make it real numbers, or drop it.")
     try:
         gapped = np.where(missing(column), np.nan, cells) if cells.dtype == object else cells
-        numbers = gapped.astype(float, copy=False)
+        numbers = gapped if gapped.dtype.kind in "biuf" else gapped.astype(float)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name} must hold numbers: {error}") from None
     if np.isinf(numbers).any():

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from mdreg_core.classes import ClassSpec, check_class
 from mdreg_core.evaluation.holdout import Scored
 from mdreg_core.model import Model
-from mdreg_core.numerics.arrays import Array, seeded_rows
+from mdreg_core.numerics.arrays import Array, row_blocks, seeded_rows
 from mdreg_core.numerics.checks import check_same
 from mdreg_core.sets import Examples, Sets
 from mdreg_core.tables.blocks import Blocks, Mask
-from mdreg_core.tables.encoding import Encoding, listed
+from mdreg_core.tables.encoding import Encoded, Encoding, listed
 from mdreg_core.tables.filling import GapFiller
 
 Positions = NDArray[np.intp]
@@ -33,12 +33,12 @@ class Schema:
 
     @classmethod
     def of(
-        cls, encoding: Encoding, values: Array, blocks: Blocks, classes: Sequence[ClassSpec] = ()
+        cls, encoding: Encoding, values: Encoded, blocks: Blocks, classes: Sequence[ClassSpec] = ()
     ) -> Schema:
-        """`values` are the encoded rows. `classes` are checked before any gap is filled."""
+        """`classes` are checked before any gap is filled."""
         for domain, (columns, spec) in enumerate(zip(blocks.domains, classes, strict=False)):
             check_class(spec, len(encoding.sources(columns)), "class2" if domain else "class1")
-        shown = blocks.shown(~np.isnan(values)).T
+        shown = blocks.shown(values.filled).T
         fillers = (
             GapFiller.of(
                 encoding.features(values[rows[seeded_rows(len(rows), SAMPLE_ROWS)]], columns)
@@ -50,23 +50,25 @@ class Schema:
     def names(self, columns: Sequence[int]) -> list[Hashable]:
         return [self.encoding.names[at] for at in columns]
 
-    def rows(self, values: Array) -> Rows:
-        """Encoded rows, with their scattered gaps filled."""
-        shown = self.blocks.shown(~np.isnan(values))
+    def rows(self, values: Encoded) -> Rows:
+        shown = self.blocks.shown(values.filled)
         if self.blocks.shared:  # a gap in a shared column is a scattered one
             shown[:, -1] = shown.any(axis=1)
-        domains = zip(self.fillers, self.blocks.domains, shown.T, strict=True)
-        x = [fill(self.encoding.features(values, columns)[has]) for fill, columns, has in domains]
-        return Rows(self, shown, tuple(x))
+        return Rows(self, values, shown)
+
+    @property
+    def widths(self) -> list[int]:
+        """The number of features in each domain."""
+        return [len(filler.precision) for filler in self.fillers]
 
 
 @dataclass(frozen=True)
 class Rows:
-    """A table's rows by domain. `x[k]` holds only the rows that show domain k."""
+    """A table's rows, and which domains each shows."""
 
     schema: Schema
+    values: Encoded
     shown: Mask  # (rows, domains)
-    x: tuple[Array, ...]
 
     @property
     def blocks_shown(self) -> Mask:
@@ -105,8 +107,9 @@ class Rows:
     def predict(self, model: Model) -> Array:
         """Each row from the domains that it shows, and the mean for a row that shows none."""
         predictions = np.tile(model.mean, (len(self.shown), 1))
-        for rows in alike(self.shown, np.flatnonzero(self.shown.any(axis=1))):
-            predictions[rows] = model.predict(*self.domains(rows)).reshape(len(rows), -1)
+        for group in alike(self.shown, np.flatnonzero(self.shown.any(axis=1))):
+            for rows in (group[each] for each in self._batches(len(group))):
+                predictions[rows] = model.predict(*self.domains(rows)).reshape(len(rows), -1)
         return predictions[:, 0] if model.scalar_target else predictions
 
     def fullest(self, domain: int) -> Positions:
@@ -115,11 +118,21 @@ class Rows:
         return max(groups, key=lambda rows: (len(rows) >= 10, self.shown[rows[0]].sum(), len(rows)))
 
     def domains(self, rows: Positions) -> tuple[Array | None, ...]:
-        """Rows that all show the same domains, as the core takes them."""
-        return tuple(
-            x[np.cumsum(has)[rows] - 1] if has[rows[0]] else None
-            for x, has in zip(self.x, self.shown.T, strict=True)
-        )
+        """Rows that all show the same domains, as the core takes them: with their gaps filled."""
+        schema = self.schema
+        x = {
+            k: np.empty((len(rows), schema.widths[k]))
+            for k in np.flatnonzero(self.shown[rows[0]]).tolist()
+        }
+        for batch in self._batches(len(rows)):
+            values = self.values[rows[batch]]
+            for k, domain in x.items():
+                features = schema.encoding.features(values, schema.blocks.domains[k])
+                domain[batch] = schema.fillers[k](features)
+        return tuple(x.get(k) for k in range(len(schema.fillers)))
+
+    def _batches(self, rows: int) -> Iterator[slice]:
+        return row_blocks(rows, sum(self.schema.widths))
 
 
 def has_label(y: Array) -> Mask:

@@ -347,12 +347,12 @@ def test_partial_dependence_and_the_effects_show_a_curve():
     found = partial_dependence(estimator, X[-100:], ["a2"], grid_resolution=9)
     assert np.std(found["average"][0] - 4 * np.cos(found["grid_values"][0])) < 0.25
     assert np.isfinite(partial_dependence(estimator, X, ["a2"], grid_resolution=5)["average"]).all()
-    values = estimator.schema_.encoding(X)
-    effects = list(column_effects(estimator.model_, estimator.schema_, values))
+    rows = estimator.schema_.rows(estimator.schema_.encoding(X))
+    effects = list(column_effects(estimator.model_, rows))
     assert np.std(effects[1].changes[:, 0] - 4 * np.cos(effects[1].values)) < 0.3
     assert effects[5].sizes[0] < 0.2 < 0.8 < effects[0].sizes[0]
     # Var(a1 + 4 cos a2) = 4.2 and Var(b1 − b2 + c1) = 2.
-    shares = domain_shares(estimator.model_, estimator.schema_, values)
+    shares = domain_shares(estimator.model_, rows)
     assert shares == pytest.approx([4.2 / 6.2, 2 / 6.2], abs=0.06)
 
 

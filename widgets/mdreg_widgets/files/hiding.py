@@ -46,7 +46,10 @@ def hide_blocks(
     hidden[target] = table[target].mask(np.isin(np.arange(len(table)), pairs))
     for block, names in enumerate(blocks):
         for name in names:
-            hidden[name] = table[name].mask((kept >= 0) & (kept != block))
+            column = table[name]
+            if column.dtype.kind == "i" and column.abs().max() < 2**24:
+                column = column.astype(np.float32)  # exact, in half the memory
+            hidden[name] = column.mask((kept >= 0) & (kept != block))
     return hidden
 
 

@@ -110,6 +110,8 @@ def verdict(study: Study, result: Comparison) -> str:
     said += _about_loss(result, study.roles.classify)
     if study.rows.scored_from(study.loss) == "own":
         said += " Too few rows have every domain, so each label is predicted from its own domains."
+    if not study.compared_rows.all():
+        said += f" The scores come from a sample of {study.compared_rows.sum():,} rows."
     if study.hiding and rivals:
         said += " That holds for this draw of labels; draw again to see if it lasts."
     if about_shifts(study) and study.shifts:

@@ -16,6 +16,7 @@ from mdreg_core.numerics.arrays import Array, seeded_rows
 from mdreg_core.tables import (
     MAX_CATEGORIES,
     Blocks,
+    Encoded,
     Encoding,
     Rows,
     Schema,
@@ -34,6 +35,7 @@ FOLDS = 5
 MAX_CLASSES = 50
 MAX_FEATURES = 1_000
 SAMPLED_ROWS = 1_000  # of each set, for the effects
+COMPARED_ROWS, COMPARED_CELLS = 10_000, 2_000_000  # of each set, when methods are compared
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,8 @@ class Study:
 
         self.columns = self.seen[[name for names in roles_in_order(roles) for name in names]]
         self.encoding = encoding = Encoding.of(self.columns)
-        self.filled = self.columns.notna().to_numpy(copy=True)
-        self.filled[:, [at for at, kinds in encoding.categories.items() if not kinds]] = False
+        self.values = encoding(self.columns)
+        self.filled = self.values.filled
         *blocks, shared = (encoding.positions(names, "") for names in roles_in_order(roles))
         for at, columns in enumerate(blocks):
             if not self.filled[:, list(columns)].any():
@@ -87,8 +89,7 @@ class Study:
 
     @cached_property
     def rows(self) -> Rows:
-        values = self.encoding(self.columns)
-        return Schema.of(self.encoding, values, self.blocks).rows(values)
+        return Schema.of(self.encoding, self.values, self.blocks).rows(self.values)
 
     @cached_property
     def sets(self) -> list[RowSet]:
@@ -107,11 +108,6 @@ class Study:
         sets = (s for s in self.sets if s.labeled >= labeled and set(blocks) <= set(s.blocks))
         return sum(len(s.rows) for s in sets if s.used)
 
-    @cached_property
-    def truth(self) -> Array:
-        """The labels before any were hidden."""
-        return self._outputs(self.whole_target)
-
     @property
     def hidden_rows(self) -> Positions:
         """The rows whose label is hidden."""
@@ -126,32 +122,44 @@ class Study:
     @cached_property
     def shifts(self) -> list[tuple[str, Shift]]:
         """The columns, by name, in which the sets differ. A shift's groups index `sets`."""
-        groups = [s.rows[seeded_rows(len(s.rows), 5 * SAMPLED_ROWS)] for s in self.sets if s.used]
+        groups = self._some_rows(5 * SAMPLED_ROWS)[: sum(each.used for each in self.sets)]
         table = self.seen[[*self.columns, self.roles.target]].iloc[np.concatenate(groups)]
         encoding, every = Encoding.of(table), range(table.shape[1])
-        features = encoding.features(encoding(table), every)
+        features = encoding.features(encoding(table)[:], every)
         members = np.split(np.arange(len(table)), np.cumsum([len(each) for each in groups])[:-1])
         names = encoding.feature_names
         return [(str(names[each.column]), each) for each in find_shifts(features.T, members)]
 
-    def sample(self) -> Array:
-        """Some encoded rows of every set."""
-        rows = [s.rows[seeded_rows(len(s.rows), SAMPLED_ROWS)] for s in self.sets]
-        return self.encoding(self.columns.iloc[np.concatenate(rows)])
+    def sample(self) -> Rows:
+        """Some rows of every set."""
+        values = self.values[np.concatenate(self._some_rows(SAMPLED_ROWS))]
+        return self.rows.schema.rows(Encoded([values]))
+
+    @cached_property
+    def compared_rows(self) -> NDArray[np.bool_]:
+        """The rows on which the methods are compared: all, unless a set is very large."""
+        most = min(COMPARED_ROWS, COMPARED_CELLS // sum(self.rows.schema.widths))
+        return np.isin(np.arange(len(self.y)), np.concatenate(self._some_rows(most)))
+
+    def _some_rows(self, most: int) -> list[Positions]:
+        return [each.rows[seeded_rows(len(each.rows), most)] for each in self.sets]
 
     def folds(self) -> Iterator[tuple[Sets, Sets]]:
         """Training and held-out sets. Held-out rows get their hidden labels back."""
+        folds, compared = np.full(len(self.y), -1), self.compared_rows
         if self.hiding is None:
-            folds, truth = deal_folds(self.rows.shown, self.y, FOLDS), self.y
+            truth = self.y
+            folds[compared] = deal_folds(self.rows.shown[compared], truth[compared], FOLDS)
         else:
+            truth, scored = self._outputs(self.whole_target), self.hidden_rows
             # A class that no kept label shows cannot be scored.
-            truth = self.truth
-            scored = [at for at in self.hidden_rows if self.classes is None or truth[at].any()]
-            folds = np.full(len(self.y), -1)
+            known = True if self.classes is None else truth[scored].any(axis=1)
+            scored = scored[compared[scored] & known]
             folds[scored] = np.arange(len(scored)) % FOLDS
         for fold in range(FOLDS):
             held_out = folds == fold
-            yield self.rows.sets(self.y, among=~held_out), self.rows.sets(truth, among=held_out)
+            training = self.rows.sets(self.y, among=compared & ~held_out)
+            yield training, self.rows.sets(truth, among=held_out)
 
     def check_classes(self, class1: str, class2: str) -> None:
         for at, columns in enumerate(self.blocks.domains):

@@ -95,9 +95,9 @@ def _fitted_view(
 
 def _effects_scene(predictions: Predictions) -> Scene:
     study, model = predictions.study, predictions.model
-    schema, sample = study.rows.schema, study.sample()
-    shares = domain_shares(model, schema, sample)
-    effects = sorted(column_effects(model, schema, sample), key=lambda each: -each.sizes.max())
+    sample = study.sample()
+    shares = domain_shares(model, sample)
+    effects = sorted(column_effects(model, sample), key=lambda each: -each.sizes.max())
     drawn = [each for each in effects[:_MOST_EFFECTS] if np.ptp(each.predictions, axis=0).any()]
     names = [str(study.encoding.names[each.column]) for each in drawn]
     return Scene(
