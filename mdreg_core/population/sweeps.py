@@ -127,7 +127,7 @@ def _fused_scorer(world: World, classes: Classes) -> Scorer:
 
 
 # A sweep over the pairs, or in rounds, scores in one world many times.
-_cached_scorer: Callable[[World, Classes], Scorer] = lru_cache(maxsize=16)(_fused_scorer)
+_cached_scorer: Callable[..., Scorer] = lru_cache(maxsize=16)(_fused_scorer)
 
 
 def _single_scorer(

@@ -17,7 +17,7 @@ HIDDEN_RANGE = (-0.7, 0.4)
 
 _STYLES = ("domain1", "domain2", "domain3", "you")
 _HEIGHT = 250
-_HALF_CELL = 0.45
+_HALF_CELL, _HALF_DASH = 0.45, 0.06
 _HEADING = -0.95  # the row of the columns' names
 
 
@@ -29,11 +29,12 @@ class Entrant(NamedTuple):
 
 
 def sets(switches: Mapping[Columns, bool]) -> Figure:
-    """One row for each set, which is blank if the set is switched off."""
+    """One row for each set, which has grey dashes if the set is switched off."""
     marks: list[Mark] = [Text(i, _HEADING, name, _STYLES[i]) for i, name in enumerate(COLUMNS)]
     for row, (columns, on) in enumerate(switches.items()):
         marks += [
-            _cell(row, i, _STYLES[i] if on else "unlabeled", 0.75 if on else 0.1) for i in columns
+            _cell(row, i, _STYLES[i], 0.75) if on else _cell(row, i, "unlabeled", 0.4, _HALF_DASH)
+            for i in columns
         ]
     rows = Axis("", len(switches) - 0.5, _HEADING - 0.5, hidden=True)
     columns_axis = Axis("", -0.5, Y + 0.5, hidden=True)
@@ -111,8 +112,10 @@ def losses(worlds: Floats, curves: Mapping[Entrant, Floats], now: float) -> Figu
     )
 
 
-def _cell(row: int, column: int, style: str, opacity: float) -> Span:
-    x, y = ((centre - _HALF_CELL, centre + _HALF_CELL) for centre in (column, row))
+def _cell(
+    row: int, column: int, style: str, opacity: float, half_height: float = _HALF_CELL
+) -> Span:
+    x, y = (column - _HALF_CELL, column + _HALF_CELL), (row - half_height, row + half_height)
     return Span(x=x, y=y, style=style, opacity=opacity)
 
 
