@@ -1,11 +1,14 @@
 """A page in Chromium, through each fault of a classroom."""
 
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from mdreg_widgets.lessons.fusion import LESSON
 from pages.browser import Reader, run_in_jupyterlab
+from pages.your_data_forms import NAME, finish
 from server.faults import LOSSY_SOCKET, STALL, Wire
 from server.running import PATIENCE, start_lab, wait_for
 
@@ -144,3 +147,24 @@ def test_unsaved_work_is_asked_about(student, server):
     assert student.tab.evaluate(KERNEL_ID) == kernel_id
     student.press("Go on without them")
     expect_figures_at(student, 0.3)
+
+
+def test_an_upload_outlasts_an_outage_but_not_its_kernel(chromium):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(150, 3)), columns=[*"aby"])
+    content = table.to_csv(index=False).encode()
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    with start_lab() as server, Wire(server.address) as wire:
+        reader = Reader(chromium, wire.address).open(NAME)
+        banner, loaded = reader.tab.locator("#connection"), reader.tab.locator(".mdreg-loaded")
+        wire.cut()
+        reader.tab.locator("input[name=upload]").set_input_files(file)
+        expect(banner).to_be_visible(**WAIT)
+        wire.mend()
+        finish(reader)
+        assert "150 rows" in loaded.inner_text()
+
+        server.kernel(reader.tab.evaluate(KERNEL_ID)).kill()
+        reader.press("Go on without them")
+        expect(loaded).to_contain_text("442 rows", **WAIT)
+        assert "“target”" in finish(reader).summary("sets")
+        reader.close()
