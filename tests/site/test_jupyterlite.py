@@ -6,6 +6,14 @@ from pages.notebook import cells
 
 CELLS = "jupyterapp.shell.currentWidget.content.model.sharedModel.cells"
 TALL = {"width": 1500, "height": 12_000}  # JupyterLab shows only the cells that are in view
+SLOW_COMPUTER = """{
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => {
+        const end = performance.now() + (blob.size > 4e6 ? 2200 : 0);  // plotly's script
+        while (performance.now() < end);
+        return create(blob);
+    };
+}"""
 
 
 def errors(reader):
@@ -48,6 +56,7 @@ def test_a_homework_exercise_is_solved_kept_and_downloaded(visitor, host):
 def test_a_lesson_opens_as_a_notebook_and_runs(visitor):
     reader = visitor(viewport=TALL).open("02_fusion")
     opening = reader.summary("weights")
+    reader.context.add_init_script(SLOW_COMPUTER)
     reader.tab.get_by_role("link", name="Open as a notebook").click()
     reader.run_notebook()
     assert errors(reader) == []

@@ -60,6 +60,14 @@ def build_lite(site: Path, contents: Mapping[str, bytes]) -> None:
             (source / name).write_text(json.dumps(settings), encoding="utf-8")
         command = (downloads.tools_python(), "-I", "-m", "jupyterlite_core", "build")
         downloads.run("build JupyterLite", *command, cwd=source)
+    _give_widgets_time(site / FOLDER / "extensions" / "anywidget")
+
+
+def _give_widgets_time(extension: Path) -> None:
+    """anywidget drops a widget that takes 2 s to start, as plotly's does on a slow computer."""
+    for script in extension.glob("static/*.js"):
+        source = script.read_bytes()
+        script.write_bytes(source.replace(b"Signal.timeout(2000)", b"Signal.timeout(600000)"))
 
 
 def _write_pyodide(folder: Path, wheels: Collection[Path]) -> None:
