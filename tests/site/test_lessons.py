@@ -55,11 +55,13 @@ def test_a_control_that_is_moved_early_takes_effect(visitor, host, late):
     assert reader.tab.locator("#python").is_hidden()
 
 
-def test_the_page_scrolls_during_long_work(visitor):
-    reader = visitor().open("08_digits").python("ready")
-    reader.tab.locator("[data-action=draw]").first.click()
-    reader.tab.mouse.wheel(0, 900)
-    reader.tab.wait_for_function("scrollY > 800 && !probes.settled()")
+def test_the_page_scrolls_while_python_is_busy(visitor, host):
+    # Python blocks until its data comes.
+    with host.holding("multiple_features.npz"):
+        reader = visitor(service_workers="block").open("08_digits").python("ready")
+        reader.press("Projector")
+        reader.tab.mouse.wheel(0, 900)
+        reader.tab.wait_for_function("scrollY > 800 && document.querySelector('.waiting')")
 
 
 @pytest.mark.parametrize("lost", ["worker.js", "wasm.bin", "numpy.bin", "plotly.min.js"])
