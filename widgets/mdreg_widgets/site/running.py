@@ -69,7 +69,7 @@ def run(path: Path, *, record: bool) -> Ran:
     # With no folders to search, a user's own "python3" kernel cannot replace this Python.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     own = nbformat.v4.new_code_cell()  # type: ignore[no-untyped-call]
-    scratch = NotebookNode(notebook, cells=[own])
+    scratch = NotebookNode(notebook, cells=[own])  # type: ignore[no-untyped-call]
     client = NotebookClient(scratch, manager, allow_errors=True, timeout=None)
 
     def execute(cell: NotebookNode, where: str) -> None:
