@@ -135,6 +135,25 @@ def test_build_cells_are_shown_and_notebook_cells_are_not_run(student):
     assert not re.search("Your turn|edit me|cell-error", cells.inner_html())
 
 
+def test_a_lecturers_own_widget_works_beside_the_figures(chromium, tmp_path):
+    widget = """import ipywidgets
+button = ipywidgets.Button(description="Ping")
+button.on_click(lambda _: setattr(button, "description", "Pong"))
+button"""
+    write_page(tmp_path, "02_fusion", "page = Page(LESSON)", new_code_cell(widget))
+    with start_lab("--notebooks", tmp_path) as server:
+        reader = Reader(chromium, server.address).open("02_fusion", "?r=0.3")
+        reader.press("Ping")
+        reader.press("Pong")
+        assert reader.errors == []
+        server.kernel(reader.tab.evaluate("mdregVisit.kernel.id")).kill()
+        reader.press("Start it again")
+        reader.press("Ping")
+        reader.press("Pong")
+        assert dependence(reader) == "0.30"
+        reader.close()
+
+
 def test_with_no_list_a_folder_has_the_packages_pages_that_it_holds(tmp_path):
     for name in ("playground", "02_fusion", "private"):
         (tmp_path / f"{name}.ipynb").touch()
