@@ -31,11 +31,11 @@ class GapFiller:
         fences = np.nan_to_num(ends + np.diff(ends, axis=0) * [[-0.5], [0.5]])
         x = x.clip(*fences)
         filled = np.where(gaps, np.nansum(x, axis=0) / np.maximum(count, 1), x)
-        for _ in range(ROUNDS if gaps.any() else 1):
+        for left in reversed(range(ROUNDS if gaps.any() else 1)):
             scaler = Scaler.of([filled])
             z = scaler(filled)
             filler = cls(fences, scaler, np.linalg.inv(z.T @ z + np.eye(z.shape[1])).astype(float))
-            filled = filler(x)
+            filled = filler(x) if left else filled
         return filler
 
     def __call__(self, x: Array) -> Array:

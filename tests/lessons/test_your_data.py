@@ -289,6 +289,21 @@ def test_names_and_cells_stay_text(page, labels, written):
     assert_the_python_reproduces_the_download(page)
 
 
+def test_the_python_never_overwrites_a_file_that_it_reads(page):
+    upload(page, {"predictions.csv": with_gaps(complete(200))})
+    before = Path("predictions.csv").read_bytes()
+    run(page.python(), {})
+    assert Path("predictions.csv").read_bytes() == before
+    assert Path("new-predictions.csv").read_bytes() == page.predictions_csv()
+
+
+def test_a_very_large_set_is_sampled_for_the_comparison_alone(page):
+    table = hide_blocks(three_sources(10_400), "y", [["a"], ["b", "c"]], [100, 100])
+    upload(page, {"large.csv": table})
+    assert "from a sample of 10,200 rows" in said(page, "comparison")
+    assert_the_python_reproduces_the_download(page)
+
+
 def test_two_pages_share_no_data(page):
     other = YourDataPage()
     before = other.predictions_csv()

@@ -233,7 +233,8 @@ def preview(
         [str(row), *(short.get(each) or _cell(each) for each in (label, value)), source]
         for row, (label, value, source) in enumerate(zip(given, predicted, sources, strict=True), 1)
     ]
-    return Table("The first rows", ["Row", "Label", "Predicted", "From"], rows)
+    values = [] if classes else np.column_stack([given, predicted, predicted * np.nan]).tolist()
+    return Table("The first rows", ["Row", "Label", "Predicted", "From"], rows, values=values)
 
 
 def _percents(shares: Sequence[float] | Array) -> list[str]:

@@ -6,7 +6,7 @@ from mdreg_widgets.lessons.your_data.analysis import Predictions
 from mdreg_widgets.lessons.your_data.workspace import Workspace
 
 _HEAD = '''\
-"""Writes predictions.csv, the same as the page's download.
+"""Writes {output}, the same as the page's download.
 
 Run it in the folder of your files, with Python {version} or later and mdreg-lab installed. If the
 page runs on your own computer, the Python that runs it will do. Its path is on the next line.
@@ -20,13 +20,18 @@ def script(space: Workspace, predictions: Predictions) -> str:
     roles, hiding = study.roles, study.hiding
     estimator = "MinimaxClassifier" if roles.classify else "MinimaxRegressor"
     classes = ", model.classes_" * roles.classify
+    output = "predictions.csv"
+    while output in map(str.casefold, space.upload.files):  # never overwrite the user's data
+        output = f"new-{output}"
     imports, loading = space.loading()
     lines = [
-        _HEAD.format(version="{}.{}".format(*sys.version_info), python=sys.executable),
+        _HEAD.format(
+            version="{}.{}".format(*sys.version_info), python=sys.executable, output=output
+        ),
         "from pathlib import Path",
         "",
-        f"from mdreg_core.estimators import {estimator}",
         *imports,
+        f"from mdreg_core.estimators import {estimator}",
         *["from mdreg_widgets.files.hiding import hide_blocks"] * bool(hiding),
         "from mdreg_widgets.files.predictions import finite, predicted_from, with_predictions",
         "from mdreg_widgets.files.writer import to_csv",
@@ -58,7 +63,7 @@ def script(space: Workspace, predictions: Predictions) -> str:
         f"outputs = model.{'predict_proba' if roles.classify else 'predict'}(X)",
         "sources = predicted_from(model.domains_shown(X), len(blocks))",
         f"result = with_predictions(table, target, outputs, sources{classes})",
-        'Path("predictions.csv").write_bytes(to_csv(result))',
-        'print(f"Wrote {len(result):,} rows to predictions.csv")',
+        f'Path("{output}").write_bytes(to_csv(result))',
+        f'print("Wrote", len(result), "rows to {output}")',
     ]
     return "\n".join(lines) + "\n"
