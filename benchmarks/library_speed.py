@@ -6,7 +6,7 @@ from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
-from accuracy.rivals import regression_imputation, ridge, with_gaps
+from accuracy.rivals import forests, regression_imputation, ridge, with_gaps
 from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.kernel_approximation import Nystroem
@@ -56,7 +56,7 @@ def make_data(widths, outputs, labels, pairs):
     )
 
 
-def fit(data, name="linear"):
+def fit(data, name="auto"):
     return md.fit(md.TrainingSets(**vars(data)), class1=name, class2=name)
 
 
@@ -94,6 +94,14 @@ def wide_fit() -> None:
     tracemalloc.stop()
 
 
+def many_features() -> None:
+    for features in (1_000, 2_000):
+        data, name = make_data((features,) * 2, 1, 200, 3_000), f"fit, {features} features a domain"
+        row(
+            name, partial(fit, data), "imputation and RidgeCV", partial(regression_imputation, data)
+        )
+
+
 def expanded_imputation(data, transformer):
     expansions = [clone(transformer).fit(u) for u in data.unlabeled]
     (x1, y1), (x2, y2), (u1, u2) = data.labeled1, data.labeled2, data.unlabeled
@@ -106,12 +114,14 @@ def interfaces(labels: int, pairs: int) -> None:
     print(f"\n5 + 5 features, {labels:,} labels a domain, {pairs:,} pairs")
     data = make_data((5, 5), 1, labels, pairs)
     for name, transformer in EXPANSIONS.items():
-        rival = partial(expanded_imputation, data, transformer) if pairs < 10**6 else None
-        row(f"fit, {name}", partial(fit, data, name), "imputation and RidgeCV", rival)
-    row("fit, auto", partial(fit, data, "auto"))
+        if pairs < 10**6 or name == "linear":
+            rival = partial(expanded_imputation, data, transformer)
+            row(f"fit, {name}", partial(fit, data, name), "imputation and RidgeCV", rival)
+    row("fit, auto", partial(fit, data), "two forests", partial(forests, data))
     model, sets, (u1, u2) = fit(data), md.TrainingSets(**vars(data)), data.unlabeled
-    joint, single = regression_imputation(data), HistGradientBoostingRegressor()
-    row("predict the pairs", partial(model.predict, u1, u2), "scikit-learn", partial(joint, u1, u2))
+    joint, single = forests(data), HistGradientBoostingRegressor()
+    rival = partial(joint, u1, u2) if pairs < 10**6 else None
+    row("predict the pairs", partial(model.predict, u1, u2), "two forests", rival)
     row(
         "fit, then predict the pairs from x1",
         lambda: fit(data).predict(x1=u1),
@@ -122,8 +132,7 @@ def interfaces(labels: int, pairs: int) -> None:
     X, y = with_gaps(data)
     X, y = np.vstack([X, np.hstack([u1, u2])]), np.append(y, np.full(pairs, np.nan))
     regressor, classifier = MinimaxRegressor(range(5)), MinimaxClassifier(range(5))
-    rival = partial(regression_imputation, data)
-    row("MinimaxRegressor.fit", partial(regressor.fit, X, y), "imputation and RidgeCV", rival)
+    row("MinimaxRegressor.fit", partial(regressor.fit, X, y), "two forests", partial(forests, data))
     row("MinimaxRegressor.predict", partial(regressor.predict, X))
     row("MinimaxRegressor.score", partial(regressor.score, X, y))
     row("MinimaxClassifier.fit", partial(classifier.fit, X, np.sign(y)))
@@ -142,6 +151,7 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         learning_curve()
         wide_fit()
+        many_features()
         for size in ((100, 2_000), (1_000, 100_000), (1_000, 1_000_000)):
             interfaces(*size)
         exact_values()
