@@ -21,13 +21,21 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
         if array.dtype not in (np.float32, np.float64):
             array = array.astype(float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from error
+        raise ValueError(
+            f"{name} must be a rectangular array of real numbers: {error}{_text_columns(values)}"
+        ) from error
     if array.ndim not in (1, 2):
         held = f"shape {array.shape}" if array.ndim else repr(values)[:80]
         raise ValueError(f"{name} must have one row for each example, but held {held}")
     array = array.view()
     array.flags.writeable = False
     return array
+
+
+def _text_columns(values: Any) -> str:
+    kinds = getattr(values, "dtypes", {}) if hasattr(values, "iloc") and values.ndim == 2 else {}
+    names = [column for column, dtype in kinds.items() if dtype.kind not in "biuf"]
+    return f". See the columns {names}; mdreg_core.estimators takes text" if names else ""
 
 
 def as_matrix(values: ArrayLike, name: str) -> Array:

@@ -204,6 +204,8 @@ def test_data_frames_are_matched_by_name():
     assert model.estimate_mse(swapped, "x1").value == pytest.approx(expected.value)
     with pytest.raises(ValueError, match=r"x1 has the columns \['d', 'e', 'f'\]"):
         model.predict(table[b], table[a])
+    with pytest.raises(ValueError, match=r"columns \['b'\].*estimators"):
+        model.predict(table[a].assign(b="red"))
 
 
 @pytest.mark.parametrize("method", ["minimax", "plug-in", "average"])
