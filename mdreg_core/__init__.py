@@ -2,6 +2,8 @@
 
 The estimators are those of T. Michaeli, Y. C. Eldar and G. Sapiro, "Semi-supervised multi-domain
 regression with distinct training sets". Equation and theorem numbers refer to that paper.
+
+To read this package beside it: sets, classes, moments, theorem1, theorem2, methods, fitting, model.
 """
 
 from mdreg_core.classes import CLASSES
