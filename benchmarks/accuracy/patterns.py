@@ -167,5 +167,5 @@ if __name__ == "__main__":
     logs = np.log(results.drop(columns="our excess"))
     held_out = pd.Index(results.index.get_level_values("table").isin(HELD_OUT), name="held out")
     for keys in (["pattern"], ["pattern", held_out], ["pattern", "labels"]):
-        print(f"\n{np.exp(logs.groupby(keys).mean()).round(2)}")
+        print(f"\n{np.exp(logs.groupby(keys).mean()).round(2).to_string()}")
     print(f"\nCells lost, of {len(logs)}:\n{(logs < 0).sum().to_string()}")

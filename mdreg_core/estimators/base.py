@@ -73,7 +73,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         return self._linear_form()[1]
 
     @property
-    def intercept_(self) -> Array:
+    def intercept_(self) -> Any:
         return self._linear_form()[0]
 
     @property
@@ -92,7 +92,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         X = _table(X)
         encoding = Encoding.of(X)
         self.n_features_in_ = len(encoding.names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in encoding.names):
             self.feature_names_in_ = np.array(encoding.names, dtype=object)
         check_same("rows", {"X": len(X), "y": len(as_cells(y))})
@@ -155,7 +155,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             validate_data(self, X, reset=False, skip_check_array=True)
         return self.schema_.rows(self.schema_.encoding(X))
 
-    def _linear_form(self) -> tuple[Array, Array]:
+    def _linear_form(self) -> tuple[Any, Array]:
         """The intercepts, and the slopes as (outputs, features), in scikit-learn's shapes."""
         if self.model_.linear_form is None:
             raise AttributeError(

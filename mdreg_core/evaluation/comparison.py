@@ -76,6 +76,7 @@ def compare(
         models = fit_each(training, methods, class1, class2, loss=loss)
         scored = {method: loss_terms(model, held_out, inputs) for method, model in models.items()}
         scored[MEAN] = _terms_of_mean(training, held_out, loss)
+        del models, training  # a caller may keep this generator waiting
         for method, terms in scored.items():
             for examples, shares in zip(held_out.examples, terms.shares, strict=True):
                 pooled[method][tuple(examples.shown), examples.y is None].append(shares)

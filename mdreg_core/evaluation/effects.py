@@ -26,7 +26,7 @@ class Effect:
 
     @property
     def changes(self) -> Array:
-        return self.predictions - self.weights @ self.predictions
+        return np.asarray(self.predictions - self.weights @ self.predictions)
 
     @property
     def sizes(self) -> Array:
@@ -37,10 +37,10 @@ class Effect:
 def domain_shares(model: Model, rows: Rows) -> Array:
     """Var f_k / Σ_j Var f_j, where f_k is domain k's term."""
     variances = [
-        np.var(model.parts(*rows.domains(rows.fullest(domain)))[domain], axis=0).sum()
+        np.var(model.term(domain, rows.domains(rows.fullest(domain))), axis=0).sum()
         for domain in range(rows.shown.shape[1])
     ]
-    return np.asarray(variances) / (sum(variances) or 1.0)
+    return np.asarray(np.divide(variances, sum(variances) or 1.0))
 
 
 def column_effects(model: Model, rows: Rows) -> Iterator[Effect]:

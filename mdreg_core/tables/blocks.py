@@ -78,7 +78,8 @@ def find_blocks(filled: Mask, labeled: Mask) -> Blocks:
 
 def _peel(cells: Mask, labeled: Mask, twins: Mask, least: float) -> list[Mask] | None:
     """The shared columns, then one block after another. None if they are too many."""
-    left, groups, subset = np.ones(len(twins), bool), [], np.zeros(len(cells), np.intp)
+    left, subset = np.ones(len(twins), bool), np.zeros(len(cells), np.intp)
+    groups: list[Mask] = []
     seed = None
     while left.any() or not groups:
         apart = _apart(cells, labeled, seed, twins, least)

@@ -112,9 +112,9 @@ class Encoding:
     @property
     def feature_names(self) -> list[Hashable]:
         return [
-            each
+            name if kind is None else f"{name} = {kind}"
             for at, name in enumerate(self.names)
-            for each in [f"{name} = {kind}" for kind in self._featured(at)] or [name]
+            for kind in self._featured(at) or (None,)
         ]
 
     def sources(self, columns: Iterable[int]) -> list[int]:

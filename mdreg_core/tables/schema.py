@@ -20,6 +20,7 @@ from mdreg_core.tables.filling import GapFiller
 Positions = NDArray[np.intp]
 
 SAMPLE_ROWS = 2_000  # that a block's filling is learned from
+HUGE_CELLS = 10_000_000
 LEAST_FULL_ROWS = 20  # enough for each fold to have some
 
 
@@ -119,16 +120,23 @@ class Rows:
 
     def domains(self, rows: Positions) -> tuple[Array | None, ...]:
         """Rows that all show the same domains, as the core takes them: with their gaps filled."""
-        schema = self.schema
-        x = {
-            k: np.empty((len(rows), schema.widths[k]))
-            for k in np.flatnonzero(self.shown[rows[0]]).tolist()
+        schema, shown = self.schema, np.flatnonzero(self.shown[rows[0]]).tolist()
+        # A huge set is held in single precision for as long as that is exact, as for integers.
+        kind = np.float32 if len(rows) * sum(schema.widths) > HUGE_CELLS else np.float64
+        x: dict[int, NDArray[Any]] = {
+            k: np.zeros((len(rows), schema.widths[k]), kind) for k in shown
         }
         for batch in self._batches(len(rows)):
             values = self.values[rows[batch]]
-            for k, domain in x.items():
-                features = schema.encoding.features(values, schema.blocks.domains[k])
-                domain[batch] = schema.fillers[k](features)
+            for k in shown:
+                filled = schema.fillers[k](
+                    schema.encoding.features(values, schema.blocks.domains[k])
+                )
+                with np.errstate(over="ignore"):
+                    x[k][batch] = filled
+                if x[k].dtype != float and (x[k][batch] != filled).any():
+                    x[k] = x[k].astype(float)
+                    x[k][batch] = filled
         return tuple(x.get(k) for k in range(len(schema.fillers)))
 
     def _batches(self, rows: int) -> Iterator[slice]:
@@ -151,4 +159,5 @@ def deal_folds(shown: Mask, y: NDArray[Any], folds: int, seed: int | None = 0) -
     """Each row's fold. Each set is spread evenly, and so is each class of a one-hot y in it."""
     shuffle = np.random.default_rng(seed).permutation(len(y))
     classes = (y == 1).reshape(len(y), -1)
-    return np.argsort(np.lexsort([shuffle, *classes.T, *shown.T, has_label(y)])) % folds
+    order = np.lexsort([shuffle, *classes.T, *shown.T, has_label(y)])
+    return np.asarray(np.argsort(order) % folds)

@@ -157,6 +157,17 @@ def test_a_table_past_the_limit_is_refused_before_any_gap_is_filled(monkeypatch)
         MinimaxRegressor().fit(X, np.arange(60))
 
 
+def test_single_precision_is_used_only_where_it_is_exact(monkeypatch):
+    X, y = table({"ay": 50, "bcy": 50, "abc": 50_000})
+    X = (10 * X).round()
+    X.iloc[-1, 0] = 0.1  # in the last batch of rows
+    schema = MinimaxRegressor(**LINEAR).fit(X[:200], y[:200]).schema_
+    monkeypatch.setattr("mdreg_core.tables.schema.HUGE_CELLS", 0)
+    first, second = schema.rows(schema.encoding(X)).domains(np.arange(100, len(X)))
+    assert (first.dtype, second.dtype) == (np.float64, np.float32)
+    np.testing.assert_array_equal(np.hstack([first, second]), X[100:])
+
+
 def test_columns_are_matched_by_name():
     X, y = table()
     estimator = MinimaxRegressor().fit(X, y)

@@ -209,7 +209,7 @@ def spread(predicted: NDArray[Any], style: str, classify: bool) -> Figure:
 
 def _commonest(labels: NDArray[Any]) -> NDArray[Any]:
     classes, counts = np.unique(labels, return_counts=True)
-    return classes[np.sort(np.argsort(-counts, kind="stable")[:_MOST_CLASSES])]
+    return np.asarray(classes[np.sort(np.argsort(-counts, kind="stable")[:_MOST_CLASSES])])
 
 
 def _class_bars(

@@ -97,7 +97,9 @@ class Study:
         rows, labeled = self.rows, self.labeled
         flags = np.column_stack([rows.blocks_shown, labeled, rows.used(labeled)])
         sets = [
-            RowSet(tuple(np.flatnonzero(first[:-2]).tolist()), *map(bool, first[-2:]), each)
+            RowSet(
+                tuple(np.flatnonzero(first[:-2]).tolist()), bool(first[-2]), bool(first[-1]), each
+            )
             for each in alike(flags, np.arange(len(flags)))
             for first in [flags[each[0]]]
         ]
