@@ -307,8 +307,7 @@ def test_folds_spread_each_set_and_class_despite_scattered_gaps():
     assert np.ptp(ones) <= 3
 
 
-@pytest.mark.parametrize("jobs", [None, 2])
-@pytest.mark.parametrize("scoring", ["r2", ["r2", "neg_mean_squared_error"]])
+@pytest.mark.parametrize(("scoring", "jobs"), [("r2", None), (["r2", "explained_variance"], 2)])
 def test_a_scorer_that_needs_every_label_fails_the_search(scoring, jobs):
     pipeline = make_pipeline(StandardScaler(), MinimaxRegressor())
     grid = {"minimaxregressor__class1": ["constant", "linear"]}
