@@ -91,8 +91,8 @@ class Solver:
                 Labeled(s.shown, s.x[..., self.kept[moments.mask(s.shown)]], s.y, s.weights)
                 for s in labeled
             ]
-        self.problem = Problem(moments.only(domains), labeled, shared)
-        self._solve = cache(lambda solve: solve(self.problem))
+        self.problem = problem = Problem(moments.only(domains), labeled, shared)
+        self._solve = cache(lambda solve: solve(problem))
 
     def __call__(self, method: str) -> Solution:
         return self.widen(self._solve(METHODS[method].solve))
