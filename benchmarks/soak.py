@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import nbformat
@@ -96,7 +96,8 @@ class Student:
         await self._reload()
         for _ in range(self.random.randrange(3)):
             await asyncio.sleep(self.random.uniform(0, 1))
-            await self.tab.reload(wait_until="commit")
+            with suppress(Error):  # the browser refuses while it swaps one page for the next
+                await self.tab.reload(wait_until="commit")
 
     async def stall_while_loading(self):
         await self._reload()

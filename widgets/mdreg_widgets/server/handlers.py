@@ -94,6 +94,10 @@ class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         self.set_nodelay(True)
         await super().open(kernel_id)
 
+    def on_message(self, message: str | bytes) -> None:
+        if self.ws_connection:  # Jupyter cannot read what arrives after this end has closed
+            super().on_message(message)
+
     def on_close(self) -> None:
         if not self.seat:
             return

@@ -6,6 +6,7 @@ const PROTOCOL = "v1.kernel.websocket.jupyter.org";
 const TICK_MS = 1000;
 const IDLE_TICKS = 10;
 const FIRST_PATIENCE = 5;
+const LONGEST_PATIENCE = 160;
 
 // A message is a count, a table of offsets, and its parts: a channel, four objects, any buffers.
 function pack(channel, objects, buffers) {
@@ -33,7 +34,6 @@ const get = (address, options) =>
   fetch(address, { cache: "no-store", headers: { "X-XSRFToken": xsrfToken() }, ...options });
 
 class Kernel {
-  session = `${Math.random()}`.slice(2);
   silence = 0; // ticks since anything was heard
   unanswered = 0; // ticks since an answer was due
   patience = FIRST_PATIENCE;
@@ -55,10 +55,15 @@ class Kernel {
 
   connect() {
     this.socket?.close();
+    // With one id for all, an abandoned try that arrives late would displace the live connection.
+    this.session = `${Math.random()}`.slice(2);
     const path = `${this.baseUrl}api/kernels/${this.id}/channels?session_id=${this.session}`;
     this.socket = new WebSocket(new URL(path, location).href.replace("http", "ws"), PROTOCOL);
     this.socket.binaryType = "arraybuffer";
-    this.socket.onopen = () => this.line.repeat();
+    this.socket.onopen = () => {
+      this.age = 0;
+      this.line.repeat();
+    };
     this.socket.onmessage = ({ data }) => this.hear(unpack(data));
     this.age = 0;
   }
@@ -87,9 +92,9 @@ class Kernel {
     // The control channel answers even while the kernel computes.
     this.send("kernel_info_request", "control", {});
     if (!this.open && this.socket.readyState !== WebSocket.CONNECTING) return this.connect();
-    if (++this.age <= (this.open ? this.patience : 2 * FIRST_PATIENCE)) return;
-    // The silence may be a large file on a slow network, so the next try gets longer.
-    if (this.open) this.patience *= 2;
+    if (++this.age <= this.patience * (this.open ? 1 : 2)) return;
+    // The cause may be a large file, a slow network or a busy machine, so the next try gets longer.
+    this.patience = Math.min(2 * this.patience, LONGEST_PATIENCE);
     this.connect();
   }
 
@@ -97,7 +102,7 @@ class Kernel {
   async probe() {
     if (this.probing) return;
     this.probing = true;
-    const signal = AbortSignal.timeout(FIRST_PATIENCE * TICK_MS);
+    const signal = AbortSignal.timeout(2 * this.patience * TICK_MS);
     const answer = await get(`${this.baseUrl}api/kernels/${this.id}`, { signal }).catch(() => null);
     this.probing = false;
     if ([403, 404].includes(answer?.status)) this.end();
