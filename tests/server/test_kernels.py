@@ -100,6 +100,16 @@ def test_a_dead_tab_and_a_wrong_address_leave_the_terminal_quiet(folder):
         assert len(server.output.removeprefix(before).splitlines()) <= 1, server.output
 
 
+def test_leaving_amid_replies_leaves_the_terminal_quiet(folder):
+    with start_lab("--notebooks", folder) as server:
+        visitor = Visitor(server.address).open(PAGE)
+        for _ in range(500):
+            visitor.send("kernel_info_request", {})
+        assert visitor.leave() == 204
+        assert wait_for(lambda: not server.kernels())
+        assert "Traceback" not in server.output
+
+
 def test_the_users_own_settings_do_not_apply_and_ctrl_c_ends_everything(folder, tmp_path):
     spec = tmp_path / "kernels" / "python3"
     spec.mkdir(parents=True)

@@ -3,10 +3,12 @@
 import asyncio
 import secrets
 import time
+from contextlib import suppress
 
 from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.base.handlers import APIHandler
 from tornado import web
+from tornado.websocket import WebSocketClosedError
 from voila.handler import BaseVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from voila.tornado.treehandler import TornadoVoilaTreeHandler
@@ -93,6 +95,11 @@ class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         # A frame follows a small "busy" message, and would wait 40 ms for that to be acknowledged.
         self.set_nodelay(True)
         await super().open(kernel_id)
+
+    def write_message(self, message: str | bytes, binary: bool = False) -> None:
+        # A kernel's last messages can arrive while its socket is closing.
+        with suppress(WebSocketClosedError):
+            super().write_message(message, binary)
 
     def on_message(self, message: str | bytes) -> None:
         if self.ws_connection:  # Jupyter cannot read what arrives after this end has closed
