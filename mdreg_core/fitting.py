@@ -178,7 +178,7 @@ def _outputs(model: Model, complete: list[Examples]) -> tuple[Array, Array]:
         draws = normal_draws(slopes.T @ model.moments.covariance @ slopes, LINK_ROWS)
         return model.mean + draws, np.ones((len(draws), 1))
     x = [sample_rows([each.x[k] for each in complete], LINK_ROWS) for k in complete[0].shown]
-    weights = [np.ones((len(e), 1)) if e.weights is None else e.weights for e in complete]
+    weights = [each.row_weights for each in complete]
     return model.baseline + sum(model.term(k, x) for k in range(len(x))), sample_rows(
         weights, LINK_ROWS
     )

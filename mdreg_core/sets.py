@@ -46,6 +46,10 @@ class Examples:
     def shown(self) -> Domains:
         return present(self.x)
 
+    @property
+    def row_weights(self) -> Array:
+        return np.ones((len(self), 1)) if self.weights is None else np.asarray(self.weights)
+
     def __len__(self) -> int:
         return len(self.x[self.shown[0]])
 

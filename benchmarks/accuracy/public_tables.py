@@ -10,7 +10,7 @@ DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 # The number of columns in domain 1. The last column is the target.
 NUMBERS = {"concrete": 4, "ames": 6, "visits": 7, "wages": 3}
 CLASSES = {"credit": 5, "jobs": 2, "churn": 4}
-UNSEEN = ("abalone", "wine_white", "wages", "jobs")  # No constant was chosen on these.
+UNSEEN = ("abalone", "wine_white", "jobs")  # No constant was chosen on these.
 
 
 def _tabular() -> dict:

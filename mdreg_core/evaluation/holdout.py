@@ -145,8 +145,7 @@ class _Tally:
                 for values, (wanted, found, name) in zip(each.x, layouts, strict=True)
             ]
             y = None if each.y is None else model.target.align(each.y, sets.target, "y")
-            weights = np.ones(len(each)) if each.weights is None else each.weights[:, 0]
-            self.examples.append(Examples(x, y, weights))
+            self.examples.append(Examples(x, y, each.row_weights[:, 0]))
         self.shares = [np.zeros(len(each)) for each in self.examples]
 
     def add_mean(self, values: Callable[..., Array], domains: Domains, labeled: bool) -> None:

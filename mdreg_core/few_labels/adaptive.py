@@ -86,7 +86,7 @@ class RankCurves:
         if len(self.features) > 1:
             ranks = self._ranks(sample[seeded_rows(len(sample), Kernels.POOL)])
             self.kernels = Kernels(_standardised(ranks).T, KERNELS, SHARPNESS)
-        widths = [np.count_nonzero(self.skews), (WAVES + 1) * len(bent)]
+        widths = [int(np.count_nonzero(self.skews)), (WAVES + 1) * len(bent)]
         self.kinds = np.repeat([RANK, WAVE, KERNEL], [*widths, getattr(self.kernels, "width", 0)])
         self.width = len(self.kinds)
 
@@ -112,7 +112,7 @@ def _skew_weights(ordered: Array) -> Array:
     """
     variances = np.var(ordered + ordered[:, ::-1], axis=1) / 4 - 4 / ordered.shape[1]
     weights = np.minimum(variances / CLEAR_SKEW**2, 1)
-    return np.where(weights < LEAST_SKEW_WEIGHT, 0.0, weights)
+    return np.asarray(np.where(weights < LEAST_SKEW_WEIGHT, 0.0, weights))
 
 
 def _rank_table(ordered: Array) -> tuple[Array, Array]:
@@ -155,4 +155,4 @@ def _supported(
     # Wilson and Hilferty: the cube root of a χ² is nearly normal.
     normal = (np.cbrt(scores.mean(axis=(0, 2))) - 1) * np.sqrt(4.5 * WAVES * y.shape[1])
     best = np.argsort(-normal)[:MOST_BENT]
-    return np.sort(candidates[best[normal[best] > SIGNIFICANCE]])
+    return np.asarray(np.sort(candidates[best[normal[best] > SIGNIFICANCE]]))

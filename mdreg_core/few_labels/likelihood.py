@@ -11,30 +11,20 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from mdreg_core.few_labels.own_fit import FEW_LABELS, OwnFit, label_fences
 from mdreg_core.moments import Labeled, Moments, Problem
 from mdreg_core.numerics.arrays import (
     Array,
-    Function,
     centred,
     diagonal,
-    reciprocal,
-    softmax,
-    spectrum,
     total,
 )
 from mdreg_core.numerics.columns import WAVE
-from mdreg_core.numerics.products import gram_of, product
+from mdreg_core.numerics.products import product
 from mdreg_core.sets import Domains
 
-# Candidate ratios of signal to noise within one set.
-SIGNAL_TO_NOISE = np.array([0.03, 0.1, 0.3, 1, 3, 10, 30, 300, 1e5])
-# Imagined residuals keep a handful of labels from looking noiseless: two of variance 0.2, and one
-# of variance 1 for each label that a set has fewer than FEW_LABELS.
-IMAGINED_RESIDUALS, IMAGINED_NOISE, FEW_LABELS = 2, 0.2, 8
 # The guess has an error too, so L labels count as L / (1 + PAIR_DISCOUNT × L / U).
 PAIR_DISCOUNT = 0.3
-# The adaptive class clips residuals at TRIM × L^¼ standard deviations, and at LEAST_TRIM or more.
-TRIM, LEAST_TRIM = 0.8, 2.0
 
 
 @dataclass(frozen=True)
@@ -65,8 +55,10 @@ class Likelihood:
         """For the target (y − mean) / spread."""
         moments, width = problem.moments, len(problem.moments.kinds)
         blocks, centres, noises = [], [], []
+        adaptive, labels = (moments.kinds >= WAVE).any(), problem.labels()
+        fences = label_fences((labels.y - mean) / spread) if adaptive else None
         for labeled in problem.labeled:
-            rows, centre, noise = _set_rows(labeled, moments, mean, spread)
+            rows, centre, noise = _set_rows(labeled, (labeled.y - mean) / spread, moments, fences)
             blocks.append(rows * np.sqrt(noise.count / labeled.count / noise.variance))
             centres.append(centre)
             noises.append(noise)
@@ -77,6 +69,8 @@ class Likelihood:
         rows = np.concatenate([*blocks, np.sqrt(weights) * (means - overall)], axis=-2)
         rows = _compressed(rows, width)
         x_mean, y_mean = overall[..., :width] + moments.mean, overall[..., width:]
+        # What trimming took from the labels goes back to their mean, which was zero.
+        y_mean -= np.array([[s.count / labels.count for s in problem.labeled]]) @ means[..., width:]
         return cls(rows[..., :width], rows[..., width:], x_mean, y_mean, noises)
 
     @cached_property
@@ -122,22 +116,16 @@ def _compressed(rows: Array, width: int) -> Array:
 
 
 def _set_rows(
-    labeled: Labeled, moments: Moments, mean: Array, spread: Array
+    labeled: Labeled, y: Array, moments: Moments, fences: tuple[Array, Array] | None
 ) -> tuple[Array, Array, Noise]:
     """Rows of (guessed columns, y) that stand for a set, their mean, and its noise."""
-    seen, count = moments.mask(labeled.shown), labeled.count
-    (x_mean, x), (y_mean, y) = (centred(a, labeled.weights) for a in (labeled.x, labeled.y))
-    x_mean, y_mean, y = x_mean - moments.mean[..., seen], (y_mean - mean) / spread, y / spread
-    variances = diagonal(moments.covariance)[..., seen]
-    values, principal, rotate = _principal_rows(x)
-    variance, shrinkage = _own_fit(values, rotated := rotate(y), y, count)
-    if (moments.kinds >= WAVE).any():
-        fitted = x @ (principal.mT @ (shrinkage * rotated))
-        bound = max(TRIM * count**0.25, LEAST_TRIM) * np.sqrt(variance)
-        size = np.sqrt(np.mean((y - fitted) ** 2, axis=-1, keepdims=True))
-        y = fitted + (y - fitted) * (bound / np.maximum(size, bound))
-        variance, _ = _own_fit(values, rotated := rotate(y), y, count)
-    x, y = principal, rotated
+    seen, count, weights = moments.mask(labeled.shown), labeled.count, labeled.weights
+    x_mean, x = centred(labeled.x, weights)
+    x_mean, variances = x_mean - moments.mean[..., seen], diagonal(moments.covariance)[..., seen]
+    own = OwnFit.of(x, weights, count, adaptive=fences is not None)
+    y_mean, y = centred(y if fences is None else own.trimmed(y, fences), weights)
+    x, rotated = own.principal_rows(), own.rotated(y)
+    variance, y = own.noise_variance(y, rotated), rotated
 
     tails = _unseen_tails(total(x * x) + count * x_mean[..., 0, :] ** 2, variances, count)
     x = np.concatenate([x_mean, x, tails], axis=-2)
@@ -149,33 +137,6 @@ def _set_rows(
     if not seen.all():
         count /= 1 + PAIR_DISCOUNT * count / moments.count
     return rows[..., 1:, :], rows[..., :1, :], Noise(labeled.shown, variance, count, missed)
-
-
-def _principal_rows(x: Array) -> tuple[Array, Array, Function]:
-    """Orthogonal rows with the same xᵀx: their squared lengths, themselves, and the map for y.
-
-    The decomposition is in the labels' space or the columns', whichever is smaller.
-    """
-    if x.shape[-2] < x.shape[-1]:
-        values, vectors = spectrum(gram_of(x.mT))
-        return values, product(vectors.mT, x), lambda y: vectors.mT @ y
-    values, vectors = spectrum(gram_of(x))
-    lengths = np.sqrt(values)[..., None]
-    return values, lengths * vectors.mT, lambda y: reciprocal(lengths) * (vectors.mT @ (x.mT @ y))
-
-
-def _own_fit(values: Array, rotated: Array, y: Array, count: float) -> tuple[Array, Array]:
-    """Bayesian ridge on one set: its noise variance, and 1 / (value + penalty) for each row."""
-    outputs, lacking = y.shape[-1], max(FEW_LABELS - count, 0)
-    prior = SIGNAL_TO_NOISE * count * reciprocal(values.sum(axis=-1))[..., None, None]
-    ratio = values[..., None] * prior
-    explained = total(np.vecdot(rotated, rotated)[..., None] * ratio / (1 + ratio))
-    residual = (np.einsum("...ij,...ij", y, y)[..., None] - explained).clip(0) / outputs
-    residual += IMAGINED_RESIDUALS * IMAGINED_NOISE + lacking
-    freedom = count - 1 + IMAGINED_RESIDUALS + lacking
-    weights = softmax(-outputs / 2 * (total(np.log1p(ratio)) + freedom * np.log(residual)))
-    variance = np.vecdot(weights, residual)[..., None, None] / freedom
-    return variance, prior / (1 + ratio) @ weights[..., None]
 
 
 def _unseen_tails(squares: Array, variances: Array, count: float) -> Array:

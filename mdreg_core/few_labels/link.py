@@ -11,7 +11,8 @@ import numpy as np
 from mdreg_core.numerics.arrays import Array, log_sum_exp, reciprocal, softmax, spectrum
 from mdreg_core.numerics.scaling import Scaler
 
-PENALTY = 1.5  # Over the number of labels, it is the ridge on the slopes of standardised s.
+# The ridge on the slopes of standardised s is PENALTY / (labels × (1 − Σ shares²)).
+PENALTY = 1.0
 # With few labels, s can have moments that no labels could have, and then the loss has no minimum.
 # So the stand-ins are moved this share of the way to the nearest probabilities.
 PROJECTED_SHARE = 0.8
@@ -40,7 +41,9 @@ class Link:
         shares /= shares.sum()
         soft = s + PROJECTED_SHARE * (_nearest_probabilities(s) - s)
         cross = z.T @ (weights * (soft - weights.T @ soft + shares))
-        penalty = PENALTY / labels * (np.arange(classes + 1) > 0)[:, None]
+        penalty = (
+            PENALTY / max(labels * (1 - shares @ shares), 1) * (np.arange(classes + 1) > 0)[:, None]
+        )
 
         def loss(flat: Array) -> tuple[float, Array]:
             w = flat.reshape(-1, classes)

@@ -79,7 +79,7 @@ def _trust(moments: Moments, likelihood: Likelihood) -> Array:
         by_domain.append(sum(n.count * n.variance for n in noises) / sum(n.count for n in noises))
     variances = np.concatenate(by_domain, axis=-2)
     trust = variances.min(axis=-2, keepdims=True) / variances
-    return np.repeat(trust, moments.widths, axis=-2)
+    return np.asarray(np.repeat(trust, moments.widths, axis=-2))
 
 
 # A sweep fits many sizes of labeled set with the same moments.

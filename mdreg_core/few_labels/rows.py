@@ -34,7 +34,7 @@ def usable_rows(examples: Sequence[Examples], drop_wild: bool) -> list[Examples]
 def _rescaled(sets: list[Examples]) -> list[Examples]:
     if all(each.weights is None for each in sets):
         return sets
-    weights = [np.ones((len(e), 1)) if e.weights is None else e.weights.astype(float) for e in sets]
+    weights = [each.row_weights.astype(float) for each in sets]
     every = np.vstack(weights)
     scale = every.sum() / np.vdot(every, every)
     return [replace(e, weights=scale * w) for e, w in zip(sets, weights, strict=True)]

@@ -25,7 +25,7 @@ def guess(seen, hidden):
     return np.tensordot(softmax(np.array(evidence) * hidden.shape[1] / 2), fits, 1)
 
 
-def own_fit(x, y):
+def own_fit(x, y, caution):
     """One centred set's noise variance and fitted values, by Bayesian ridge."""
     lacking = max(8 - len(y), 0)
     freedom, found = len(y) + 1 + lacking, []
@@ -33,6 +33,7 @@ def own_fit(x, y):
         covariance = np.eye(len(y)) + x @ x.T * ratio * len(y) / np.sum(x * x)
         residual = y @ inv(covariance) @ y + 0.4 + lacking
         evidence = -(slogdet(covariance)[1] + freedom * np.log(residual)) / 2
+        evidence -= caution * np.log(1 + ratio)
         found.append((evidence, residual / freedom, y - inv(covariance) @ y))
     evidence, noises, fitted = map(np.array, zip(*found, strict=True))
     return softmax(evidence) @ noises, softmax(evidence) @ fitted
@@ -48,38 +49,45 @@ class Plain:
         self.gram = self.pairs.T @ self.pairs / self.count
         y = np.concatenate([y for _, y in labeled])
         self.mean, self.spread = y.mean(), y.std()
+        ordered, inwards = np.sort(y - self.mean) / self.spread, int(0.6 * len(y) ** 0.5)
+        median = np.median(ordered)
+        low = median - 1.1 * max(median - ordered[inwards], ordered[-1] - median)
+        high = median + 1.1 * max(ordered[-1 - inwards] - median, median - ordered[0])
+        self.fences = low, high
         self.sets = [
             self.regression(*labeled[0], self.first),
             self.regression(*labeled[1], ~self.first),
         ]
 
         rows, targets, weights = (np.concatenate([s[k] for s in self.sets]) for k in "xyw")
-        means = np.concatenate([s["w"] for s in self.sets])
-        self.x_mean = means @ rows / means.sum()
-        self.y_mean = means @ np.concatenate([s["raw"] for s in self.sets]) / means.sum()
+        targets = targets - targets.mean()
+        self.x_mean, self.y_mean = weights @ rows / weights.sum(), weights @ targets / weights.sum()
         rows = rows - self.x_mean
         self.precision = rows.T @ (weights[:, None] * rows) + sum(s["tails"] for s in self.sets)
         self.information = rows.T @ (weights * (targets - self.y_mean))
         self.weight = weights.sum()
 
     def regression(self, x, y, seen):
-        x, raw, count = x - self.centre[seen], (y - self.mean) / self.spread, len(y)
+        x, y, count = x - self.centre[seen], (y - self.mean) / self.spread, len(y)
         lift = np.eye(len(seen))[seen]
         lift[:, ~seen] = guess(self.pairs[:, seen], self.pairs[:, ~seen])
-        y = raw - raw.mean()
-        noise, fitted = own_fit(x - x.mean(axis=0), y)
-        if WAVE in self.kinds:
-            bound = max(0.8 * count**0.25, 2) * noise**0.5
+        centred, caution = x - x.mean(axis=0), 4 * (WAVE in self.kinds)
+        if caution:
+            fenced = np.clip(y, *self.fences)
+            noise, fitted = own_fit(centred, fenced - fenced.mean(), caution)
+            fitted, bound = fitted + fenced.mean(), max(0.8 * count**0.25, 2) * noise**0.5
             y = fitted + np.clip(y - fitted, -bound, bound)
-            noise, _ = own_fit(x - x.mean(axis=0), y)
+        noise, _ = own_fit(centred, y - y.mean(), caution)
+        if caution:
+            whole = (count * y.var() + 0.4) / (count + 1)
+            noise /= min(whole, 1) ** ((noise / whole) ** 2)
         effective = count / (1 + 0.3 * count / self.count)
         weight = effective / count / noise
         least = count * np.diag(self.gram)[seen] / 2 * np.exp(-3 * (2 / count) ** 0.5)
         shortfall = np.maximum(least - (x * x).sum(axis=0), 0)
         return {
             "x": x @ lift,
-            "y": y - y.mean() + raw.mean(),
-            "raw": raw,
+            "y": y,
             "w": np.full(count, weight),
             "tails": weight * lift.T @ np.diag(2 * shortfall) @ lift,
             "noise": noise,

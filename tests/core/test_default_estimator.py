@@ -228,3 +228,14 @@ def test_the_browser_s_products_are_the_same(monkeypatch):
     a = np.random.default_rng(0).normal(size=(2, 50, 70))
     assert products.gram_of(a) == pytest.approx(a.mT @ a)
     assert products.product(a, a[0].T) == pytest.approx(a @ a[0].T)
+
+
+def test_with_few_labels_of_a_rare_class_it_is_about_as_safe_as_the_prior():
+    ratios = []
+    for seed in range(15):
+        x, y, _ = skewed_table(seed)
+        y = np.eye(2)[1 * (y + 2 * np.random.default_rng(seed).normal(size=len(y)) > 3)]
+        found = fit(dealt(x, y, (30, 30)), loss="log").predict(*np.hsplit(x, 2))
+        ratios.append(np.sum(y * np.log(found)) / np.sum(y * np.log(y[:60].mean(axis=0))))
+    assert np.mean(ratios) < 1
+    assert max(ratios) < 1.15
