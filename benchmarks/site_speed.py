@@ -40,13 +40,19 @@ FIRST, NEXT = "02_fusion", "06_regret"
 STOPWATCH = """
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 const until = async (found) => {
-    while (!found()) await new Promise((done) => setTimeout(done, 15));
+    while (!found()) {
+        if (performance.now() > 300_000) throw new Error(`Gave up waiting for ${found}`);
+        await new Promise((done) => setTimeout(done, 15));
+    }
     return found();
 };
 window.times = (async () => {
     if (location.pathname.includes("/lite/")) {
         const open = () => window.jupyterapp?.shell.currentWidget;
+        const path = new URLSearchParams(location.search).get("path");
+        await until(() => open()?.context?.path === path);
         await until(() => open()?.sessionContext?.session?.kernel && open().context.isReady);
+        await open().sessionContext.ready;
         jupyterapp.commands.execute("notebook:run-all-cells");
     }
     const chart = await until(() => document.querySelector(".mdreg-area svg"));
@@ -55,12 +61,13 @@ window.times = (async () => {
     await painted();
     const firstChart = performance.now();
     const panel = figure.querySelector(".mdreg-panel");
-    const sentence = () => panel.querySelector(":scope > .mdreg-summary").textContent;
-    const opening = await until(() => panel.dataset.state === "ready" && sentence());
+    const answered = () => ["ready", "refining"].includes(panel.dataset.state);
+    await until(answered);
     const slider = figure.querySelector("input[type=range]");
-    slider.stepDown(5);
+    slider.value === slider.min ? slider.stepUp() : slider.stepDown();
     slider.dispatchEvent(new Event("input", { bubbles: true }));
-    await until(() => panel.dataset.state === "ready" && sentence() !== opening);
+    if (answered()) throw new Error("The slider changed nothing.");
+    await until(answered);
     await painted();
     return [firstChart / 1000, performance.now() / 1000];
 })();
