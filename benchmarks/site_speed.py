@@ -54,6 +54,9 @@ window.times = (async () => {
         await until(() => open()?.sessionContext?.session?.kernel && open().context.isReady);
         await open().sessionContext.ready;
         jupyterapp.commands.execute("notebook:run-all-cells");
+        // That command scrolls to the end, and cells out of view are not drawn.
+        const scroller = open().node.querySelector(".jp-WindowedPanel-outer");
+        setInterval(() => scroller.scrollTo(0, 0), 100);
     }
     const chart = await until(() => document.querySelector(".mdreg-area svg"));
     const figure = chart.closest("mdreg-piece");
