@@ -37,7 +37,8 @@ class Naive:
     def blend(self, fits: dict[int, tuple[Solution, Any]], mean: Any) -> Solution:
         weights = self.mix({k: error for k, (_, error) in fits.items()})
         intercept = mean + sum(w * (fits[k][0].intercept - mean) for k, w in weights.items())
-        return Solution(intercept, sum(w * fits[k][0].slopes for k, w in weights.items()))
+        slopes: Any = sum(w * fits[k][0].slopes for k, w in weights.items())
+        return Solution(intercept, slopes)
 
     def solve(self, problem: Problem) -> Solution:
         return self.blend(problem.own_fits, problem.target_mean)

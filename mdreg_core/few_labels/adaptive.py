@@ -86,8 +86,9 @@ class RankCurves:
         if len(self.features) > 1:
             ranks = self._ranks(sample[seeded_rows(len(sample), Kernels.POOL)])
             self.kernels = Kernels(_standardised(ranks).T, KERNELS, SHARPNESS)
-        widths = [int(np.count_nonzero(self.skews)), (WAVES + 1) * len(bent)]
-        self.kinds = np.repeat([RANK, WAVE, KERNEL], [*widths, getattr(self.kernels, "width", 0)])
+        kernels = self.kernels.width if self.kernels else 0
+        widths = [int(np.count_nonzero(self.skews)), (WAVES + 1) * len(bent), kernels]
+        self.kinds = np.repeat([RANK, WAVE, KERNEL], widths)
         self.width = len(self.kinds)
 
     def _ranks(self, z: Array) -> Array:
@@ -111,8 +112,9 @@ def _skew_weights(ordered: Array) -> Array:
     It is 0 for a symmetric feature, where sampling alone gives a variance below 4 / rows.
     """
     variances = np.var(ordered + ordered[:, ::-1], axis=1) / 4 - 4 / ordered.shape[1]
-    weights = np.minimum(variances / CLEAR_SKEW**2, 1)
-    return np.asarray(np.where(weights < LEAST_SKEW_WEIGHT, 0.0, weights))
+    weights: Array = np.minimum(variances / CLEAR_SKEW**2, 1)
+    weights[weights < LEAST_SKEW_WEIGHT] = 0
+    return weights
 
 
 def _rank_table(ordered: Array) -> tuple[Array, Array]:
@@ -155,4 +157,5 @@ def _supported(
     # Wilson and Hilferty: the cube root of a χ² is nearly normal.
     normal = (np.cbrt(scores.mean(axis=(0, 2))) - 1) * np.sqrt(4.5 * WAVES * y.shape[1])
     best = np.argsort(-normal)[:MOST_BENT]
-    return np.asarray(np.sort(candidates[best[normal[best] > SIGNIFICANCE]]))
+    chosen: NDArray[np.intp] = np.sort(candidates[best[normal[best] > SIGNIFICANCE]])
+    return chosen

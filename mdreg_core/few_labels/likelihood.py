@@ -93,21 +93,26 @@ class Likelihood:
         So one domain cannot add more than the other leaves unexplained. `slopes` has the axes
         (..., columns, candidates, outputs).
         """
-        sets = []
+        sets, missed = [], []
         for noise in self.noises:
             if noise.missed is not None:
                 hidden = slopes[..., ~moments.mask(noise.shown), :, :]
                 flat = hidden.reshape(*hidden.shape[:-2], slopes.shape[-2] * slopes.shape[-1])
-                parts = total(flat * product(noise.missed, flat)).reshape(
-                    *flat.shape[:-2], *slopes.shape[-2:]
-                )
-                sets.append((noise.count, noise.variance[..., 0], parts.mean(axis=-1).clip(0)))
+                squares = total(flat * product(noise.missed, flat))
+                missed.append(squares.reshape(*flat.shape[:-2], *slopes.shape[-2:]).mean(axis=-1))
+                sets.append(noise)
         if not sets:
             return 0.0
-        common = sum(n / variance**2 * (variance - part) for n, variance, part in sets)
-        common = np.maximum(common / sum(n / variance**2 for n, variance, _ in sets), 1e-12)
-        ratios = [(n, variance / (common + part)) for n, variance, part in sets]
-        return np.asarray(sum(n / 2 * (np.log(ratio) - ratio) for n, ratio in ratios))
+        # With the axes (..., sets, candidates).
+        parts: Array = np.stack(missed, axis=-2).clip(0)
+        variances: Array = np.concatenate([noise.variance for noise in sets], axis=-2)
+        counts: Array = np.array([[noise.count] for noise in sets])
+        precisions: Array = counts / variances**2
+        common: Array = np.maximum(
+            total(precisions * (variances - parts)) / total(precisions), 1e-12
+        )
+        ratios: Array = variances / (common[..., None, :] + parts)
+        return total(counts / 2 * (np.log(ratios) - ratios))
 
 
 def _compressed(rows: Array, width: int) -> Array:
