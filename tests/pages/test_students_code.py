@@ -1,6 +1,5 @@
 """A student edits a lesson's widget cell in JupyterLab."""
 
-
 from pages.browser import run_in_jupyterlab
 from pages.notebook import edited, suggested_edits, tagged
 
