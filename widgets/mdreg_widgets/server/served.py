@@ -10,25 +10,32 @@ from mdreg_widgets.kit.line import Line
 from mdreg_widgets.kit.page import Buffers
 
 
+class ServedHost(Host):
+    def __init__(self, notebook: str, home: str) -> None:
+        super().__init__(notebook=notebook, home=home)
+        # Both ends know its id, so there is no opening message to lose.
+        self._channel = comm.create_comm(comm_id="mdreg", target_name="mdreg", primary=False)
+        comm.get_comm_manager().register_comm(self._channel)
+        self._line = Line(self._reply)
+        self._channel.on_msg(self._receive)
+
+    def publish(self, page: Page) -> None:
+        self._send({"news": page.description()}, [])
+
+    def _reply(self, request: Json, buffers: Buffers) -> tuple[Json, list[bytes]]:
+        if request["type"] == "describe":
+            return {"pages": [page.description() for page in self.pages]}, []
+        if request["page"] >= len(self.pages):
+            return {"error": "This page has been changed. Please reload it."}, []
+        return self.pages[request["page"]].reply(request, buffers)
+
+    def _receive(self, message: Any) -> None:
+        self._line.receive(message["content"]["data"], message["buffers"], self._send)
+
+    def _send(self, data: Json, files: list[bytes]) -> None:
+        self._channel.send(data, buffers=files)
+
+
 def serve(notebook: str, home: str) -> None:
     """The template runs this before a notebook's first cell."""
-    Page.host = host = Host(notebook=notebook, home=home)
-
-    def reply(request: Json, buffers: Buffers) -> tuple[Json, list[bytes]]:
-        if request["type"] == "describe":
-            return {"pages": [page.description() for page in host.pages]}, []
-        if request["page"] >= len(host.pages):
-            return {"error": "This page has been changed. Please reload it."}, []
-        return host.pages[request["page"]].reply(request, buffers)
-
-    def send(data: Json, files: list[bytes]) -> None:
-        channel.send(data, buffers=files)
-
-    def receive(message: Any) -> None:
-        line.receive(message["content"]["data"], message["buffers"], send)
-
-    # Both ends know its id, so there is no opening message to lose.
-    channel = comm.create_comm(comm_id="mdreg", target_name="mdreg", primary=False)
-    comm.get_comm_manager().register_comm(channel)
-    line = Line(reply)
-    channel.on_msg(receive)
+    Page.host = ServedHost(notebook, home)

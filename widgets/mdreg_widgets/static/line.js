@@ -11,9 +11,10 @@ export class Line {
   turn = 0;
   queue = [];
 
-  // `send(request, buffers)` may lose its message. Pass each reply to `receive`.
-  constructor(send) {
-    this.send = send;
+  // `send(request, buffers)` may lose its message. Pass all that comes back to `receive`.
+  // `update(description)` hears of a page that Python has changed unasked.
+  constructor(send, update) {
+    Object.assign(this, { send, update });
   }
 
   get waiting() {
@@ -28,6 +29,7 @@ export class Line {
   }
 
   receive(reply, buffers) {
+    if (reply.news) return this.update(reply.news);
     if (reply.caller !== this.caller || reply.turn !== this.queue[0]?.message.turn) return;
     this.queue.shift().resolve({ ...reply, buffers });
     this.repeat();

@@ -3,11 +3,12 @@
 export default {
   initialize({ model }) {
     const carrier = model.get("layout");
-    const line = new Line((request, buffers) => carrier.send(request, undefined, buffers));
-    const page = new Page(model.get("page"), line, { standalone: "voila" in document.body.dataset });
-    carrier.on("msg:custom", (message, buffers) =>
-      message.news ? page.update(message.news) : line.receive(message, buffers),
+    const line = new Line(
+      (request, buffers) => carrier.send(request, undefined, buffers),
+      (description) => page.update(description),
     );
+    const page = new Page(model.get("page"), line, { standalone: "voila" in document.body.dataset });
+    carrier.on("msg:custom", (message, buffers) => line.receive(message, buffers));
     const lifetime = new AbortController();
     page.start(lifetime.signal);
     return () => {

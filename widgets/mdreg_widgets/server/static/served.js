@@ -19,8 +19,9 @@ class Visit {
   pages = [];
   // A kernel is replaced once for each touch, so a page that kills its kernel cannot loop.
   touched = true;
-  line = new Line((data, buffers) =>
-    this.kernel.send("comm_msg", "shell", { comm_id: "mdreg", data }, buffers),
+  line = new Line(
+    (data, buffers) => this.kernel.send("comm_msg", "shell", { comm_id: "mdreg", data }, buffers),
+    (description) => this.pages.find(({ id }) => id === description.id)?.update(description),
   );
 
   constructor(config) {
