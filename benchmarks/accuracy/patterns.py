@@ -9,11 +9,11 @@ cells, of a rival's mean excess divided by ours.
 import argparse
 import warnings
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from joblib import Memory
+from public_tables import CLASSES, DATA, NUMBERS, UNSEEN
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import IterativeImputer
@@ -25,9 +25,15 @@ from threadpoolctl import threadpool_limits
 
 from mdreg_core.estimators import MinimaxRegressor
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
-TUNED_ON = ["air_quality", "california", "parkinsons", "power_plant", "concrete", "ames", "visits"]
-HELD_OUT = ["abalone", "wine_white", "wages"]
+TABLES = [
+    "air_quality",
+    "california",
+    "parkinsons",
+    "power_plant",
+    "abalone",
+    "wine_white",
+    *NUMBERS,
+]
 PATTERNS = ("two blocks and shared columns", "three sources")
 LABELS = (30, 100, 300)  # in each labeled set
 UNLABELED, TEST_ROWS, LEAST_EXCESS = 1_500, 3_000, 0.005
@@ -40,8 +46,7 @@ def public_table(name):
         table = pd.DataFrame(np.column_stack([data["x1"], data["x2"]])).add_prefix("x")
         return table, pd.Series(data["y"]), data["x1"].shape[1]
     table = pd.read_csv(DATA / "mixed" / f"{name}.csv")
-    widths = {"concrete": 4, "ames": 6, "visits": 7, "wages": 3, "credit": 5, "jobs": 2, "churn": 4}
-    return table.iloc[:, :-1], table.iloc[:, -1], widths[name]
+    return table.iloc[:, :-1], table.iloc[:, -1], (NUMBERS | CLASSES)[name]
 
 
 def views(columns, pattern):
@@ -154,7 +159,7 @@ def cells(tables):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", nargs="*", default=TUNED_ON + HELD_OUT)
+    parser.add_argument("--tables", nargs="*", default=TABLES)
     parser.add_argument("--splits", type=int, default=6)
     parser.add_argument("--cache", help="a folder that keeps the rivals' results")
     arguments = parser.parse_args()
@@ -165,7 +170,7 @@ if __name__ == "__main__":
     print(results.round(3).to_string())
     print(f"\nThe worst single fit, over the mean's MSE: {results.pop('worst').max():.2f}")
     logs = np.log(results.drop(columns="our excess"))
-    held_out = pd.Index(results.index.get_level_values("table").isin(HELD_OUT), name="held out")
+    held_out = pd.Index(results.index.get_level_values("table").isin(UNSEEN), name="held out")
     for keys in (["pattern"], ["pattern", held_out], ["pattern", "labels"]):
         print(f"\n{np.exp(logs.groupby(keys).mean()).round(2).to_string()}")
     print(f"\nCells lost, of {len(logs)}:\n{(logs < 0).sum().to_string()}")

@@ -10,7 +10,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from patterns import HELD_OUT, TUNED_ON, public_table
+from patterns import TABLES, public_table
+from public_tables import CLASSES
 from threadpoolctl import threadpool_limits
 
 from mdreg_core.evaluation.comparison import COMPARED
@@ -19,7 +20,6 @@ from mdreg_widgets.files.roles import Roles
 from mdreg_widgets.lessons.your_data.analysis import compare_methods
 from mdreg_widgets.lessons.your_data.study import Study
 
-TABLES = [*TUNED_ON, "credit", "churn", *HELD_OUT, "jobs"]
 LABELS = (30, 100, 500)
 PAIRS, LEAST_TEST_ROWS = 1_500, 250
 
@@ -69,7 +69,7 @@ def judged(study, result, true):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", nargs="*", default=TABLES)
+    parser.add_argument("--tables", nargs="*", default=[*TABLES, *CLASSES])
     parser.add_argument("--repeats", type=int, default=25)
     arguments = parser.parse_args()
     with threadpool_limits(1):
