@@ -9,7 +9,7 @@ def test_a_lesson_works_in_jupyterlab(chromium, tmp_path):
         opening = reader.shown()
         assert reader.control("r1").locator("input").input_value() == "0.7"
         reader.set("r", LESSON.controls["r"], 0.0)
-        assert "Minimax reaches 0.50 at (0.70,\u00a00.10)" in reader.summary("weights")
+        assert "Minimax (the exact ρ*) has 0.50 at (0.70,\u00a00.10)" in reader.summary("weights")
         assert all(drawn != opening[panel] for panel, drawn in reader.shown().items())
         reader.control("r").locator("input").press("ArrowRight")
         assert reader.summary("dependence").startswith("At r = 0.01")

@@ -30,7 +30,8 @@ def cell_colours(heatmap: Heatmap) -> NDArray[np.uint8]:
     low, high = heatmap.limits
     stops = np.linspace(low, high, len(colours))
     channels = [np.interp(np.nan_to_num(values), stops, channel) for channel in colours.T]
-    return np.dstack([*channels, 255 * ~np.isnan(values)]).round().astype(np.uint8)
+    # Rounding twice gives a tie the same colour in a browser's Python, whose last digits differ.
+    return np.dstack([*channels, 255 * ~np.isnan(values)]).round(6).round().astype(np.uint8)
 
 
 def ink_on(rgba: NDArray[np.uint8]) -> str:
