@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from mdreg_core.few_labels.adaptive import Fences, RankCurves
+from mdreg_core.few_labels.adaptive import RankCurves
+from mdreg_core.few_labels.fences import Fences
 from mdreg_core.numerics.arrays import Array, Function, row_blocks, sample_rows
 from mdreg_core.numerics.checks import as_matrix, check_choice, check_same
 from mdreg_core.numerics.columns import CURVED, STRAIGHT, Kernels, Polynomials, Splines
@@ -133,7 +134,7 @@ def make_basis(
         return Basis(name, Scaler(np.empty(0), np.empty(0)), transform=lambda x: x[:, :0])
     if name == ADAPTIVE:
         sample = sample_rows(examples, SAMPLE_ROWS)
-        fences = Fences.of(sample, len(labels[1]) if labels else 0)
+        fences = Fences.of(sample, labels)
         scaler = Scaler.of([sample := fences(sample)])
         known = labels and (scaler(fences(labels[0])), labels[1])
         curves = RankCurves(scaler(sample), known, borrowed)

@@ -1,10 +1,8 @@
-"""The adaptive class: straight columns within fences, and optional curves of the features' ranks.
+"""The adaptive class's optional columns: curves of the features' ranks.
 
 Quantiles and ranks need no label, so the many unlabeled rows pay for them. Whether the curves are
 used is left to the priors (`priors.py`), which the labels weigh.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +11,6 @@ from mdreg_core.numerics.arrays import Array, reciprocal, seeded_rows
 from mdreg_core.numerics.columns import KERNEL, RANK, WAVE, Kernels
 from mdreg_core.numerics.ridge import ridge
 
-REACH_LEVEL, FAR_LEVEL = 0.8, 0.998
-MIRROR, FENCE_RANGE = 1.3, (0.85, 10.0)
-MANY_LABELS = 500
 RANK_STEPS = 32
 VALUE_SHARE = 0.2  # A rank is mixed with so much of the value, or the long tails would be flat.
 CLEAR_SKEW, LEAST_SKEW_WEIGHT = 0.15, 0.1
@@ -24,43 +19,6 @@ KERNELS, SHARPNESS = 40, 4.0
 MOST_BENT = 16  # features in a domain
 SCREENED_ROWS = 2_000
 SIGNIFICANCE = 3.5  # standard deviations
-
-
-@dataclass(frozen=True)
-class Fences:
-    """Draws in extreme cells, so that none decides a slope or a prediction.
-
-    A value at distance d from the median, beyond a fence at distance f, moves to f(2 − f/d) < 2f.
-    The fence is MIRROR times as far out as the FAR_LEVEL quantile of the other side, so a symmetric
-    feature is left alone and a one-sided tail is not. It stays within FENCE_RANGE × its own side's
-    reach, which is the REACH_LEVEL quantile of the distances on that side. Beyond MANY_LABELS that
-    range grows with √labels, since the labels then show what the tails do.
-    """
-
-    low: Array
-    median: Array
-    high: Array
-
-    @classmethod
-    def of(cls, x: Array, labels: int) -> Fences:
-        ordered, rows = np.sort(x.T), len(x)
-        median = ordered[:, (rows - 1) // 2] / 2 + ordered[:, rows // 2] / 2
-        counts = np.stack([side(x, median).sum(axis=0) for side in (np.less, np.greater)])
-        inwards, far = (counts * (1 - REACH_LEVEL)).astype(int), int(rows * (1 - FAR_LEVEL))
-        reach = abs(ordered[np.arange(len(median)), [inwards[0], -1 - inwards[1]]] - median)
-        mirrored = MIRROR * abs(ordered[:, [-1 - far, far]].T - median)
-        least, most = np.multiply(FENCE_RANGE, max(labels / MANY_LABELS, 1) ** 0.5)
-        left, right = mirrored.clip(least * reach, most * reach)
-        return cls(median - left, median, median + right)
-
-    def __call__(self, x: Array) -> Array:
-        fenced = np.array(x, dtype=float, order="F" if x.shape[1] < 16 else "K")
-        outside = (fenced < self.low) | (fenced > self.high)
-        rows, columns = np.divmod(np.flatnonzero(outside), x.shape[1])
-        values, median = fenced[rows, columns], self.median[columns]
-        fence = values.clip(self.low[columns], self.high[columns]) - median
-        fenced[rows, columns] = median + fence * (2 - fence / (values - median))
-        return fenced
 
 
 class RankCurves:

@@ -17,6 +17,8 @@ CAUTION = 4
 # It clips residuals at TRIM × L^¼ standard deviations, and at LEAST_TRIM or more.
 TRIM, LEAST_TRIM = 0.8, 2.0
 LABEL_FENCE, FENCED_LABELS = 1.1, 0.6
+# Far labels are explained, and need no fence, if a fit leaves less than this share of Var Y.
+EXPLAINED = 0.2
 
 
 def label_fences(y: Array) -> tuple[Array, Array]:
@@ -74,7 +76,10 @@ class OwnFit:
 
     def trimmed(self, y: Array, fences: tuple[Array, Array]) -> Array:
         """The labels with large residuals clipped, around a first fit to the fenced labels."""
-        mean, fenced = centred(y.clip(*fences), self.weights)
+        _, raw = centred(y, self.weights)
+        noise, _ = self._posterior(raw, self.rotated(raw))
+        explained = noise < EXPLAINED * _energy(raw)[..., None] / self.count
+        mean, fenced = centred(np.where(explained, y, y.clip(*fences)), self.weights)
         rotated = self.rotated(fenced)
         variance, shrinkage = self._posterior(fenced, rotated)
         fitted: Array = self.x @ (self.principal_rows().mT @ (shrinkage * rotated))

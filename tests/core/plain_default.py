@@ -73,7 +73,8 @@ class Plain:
         lift[:, ~seen] = guess(self.pairs[:, seen], self.pairs[:, ~seen])
         centred, caution = x - x.mean(axis=0), 4 * (WAVE in self.kinds)
         if caution:
-            fenced = np.clip(y, *self.fences)
+            explained = own_fit(centred, y - y.mean(), caution)[0] < 0.2 * y.var()
+            fenced = y if explained else np.clip(y, *self.fences)
             noise, fitted = own_fit(centred, fenced - fenced.mean(), caution)
             fitted, bound = fitted + fenced.mean(), max(0.8 * count**0.25, 2) * noise**0.5
             y = fitted + np.clip(y - fitted, -bound, bound)

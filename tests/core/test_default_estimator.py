@@ -11,7 +11,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from core.plain_default import Plain
 from mdreg_core import Examples, Sets, TrainingSets, World, fit, learning_curves
 from mdreg_core.classes import make_basis
-from mdreg_core.few_labels.adaptive import Fences
+from mdreg_core.few_labels.fences import Fences
 from mdreg_core.few_labels.rows import wild_labels
 from mdreg_core.numerics import products
 from mdreg_core.numerics.columns import Kernels
@@ -49,7 +49,10 @@ def excess(model, x, signal):
 )
 def test_it_equals_the_plain_implementation(name, labels, pairs, width):
     x, y, _ = skewed_table(0, 800, width)
-    sets = dealt(x, y, labels, pairs)
+    assert_plain(dealt(x, y, labels, pairs), name)
+
+
+def assert_plain(sets, name):
     model = fit(sets, class1=name, class2=name)
     a, b = model.span.bases
     (x1, y1), (x2, y2), (u1, u2) = *sets.labeled, sets.unlabeled
@@ -90,6 +93,31 @@ def test_with_many_labels_a_straight_long_tail_is_followed():
     assert excess(fit(dealt(x, y, (10_000, 10_000), 20_000)), x, x.sum(axis=1)) < 0.005
 
 
+def proportional_table(seed):
+    """y follows one log-normal feature in a straight line. Returns x, y and E[y | x]."""
+    rng = np.random.default_rng(seed)
+    x = np.exp((rng.normal(size=(6_000, 6)) + 0.6 * rng.normal(size=(6_000, 1))) / 1.17)
+    signal = x[:, 0] / x[:, 0].std()
+    return x, signal + 0.3 * rng.normal(size=len(x)), signal
+
+
+def test_labels_that_follow_a_long_tail_widen_its_fence():
+    tables = map(proportional_table, range(6))
+    errors = [excess(fit(dealt(x, y, (200, 200))), x, signal) for x, y, signal in tables]
+    assert np.mean(errors) < 0.04  # Near fences alone leave a quarter of the signal.
+
+
+def test_a_wide_fence_still_stops_a_wild_cell():
+    x, y, _ = proportional_table(0)
+    prediction = fit(dealt(x, y, (200, 200))).predict(np.full((1, 3), 1e9), x[:1, 3:])
+    assert abs(prediction) < 3 * y.max()
+
+
+def test_far_labels_that_are_explained_equal_the_plain_implementation():
+    x, y, _ = proportional_table(0)
+    assert_plain(dealt(x, y, (100, 100)), "auto")
+
+
 @pytest.mark.parametrize("dependence", [0, 0.5, 0.9])
 def test_two_pairs_a_feature_are_no_worse_than_the_average(dependence):
     world = World(features=10, dependence=dependence)
@@ -111,7 +139,7 @@ def test_one_wild_value_changes_little(where):
 def test_fences_by_hand():
     # Median 0. The reaches are 3 and 4, and the furthest values are −4 and 100.
     column = np.array([-4.0, -3, -2, -1, 0, 1, 2, 4, 4, 4, 100, -1, -1])[:, None]
-    fences = Fences.of(column, labels=10)
+    fences = Fences.of(column)
     assert [*fences.low, *fences.high] == pytest.approx([-30, 5.2])
     moved = fences(np.array([[5.0], [10.4], [1e300], [-60]]))
     assert moved[:, 0] == pytest.approx([5, 7.8, 10.4, -45])
