@@ -53,6 +53,26 @@ def test_a_homework_exercise_is_solved_kept_and_downloaded(visitor, host):
     assert reader.outside_requests == []
 
 
+def test_saves_that_overlap_report_no_conflict(visitor, host):
+    reader = visitor()
+    reader.tab.goto(f"{host.address}/lite/lab/index.html?path=homework.ipynb")
+    reader.notebook_is_ready()
+    outcome = reader.tab.evaluate("""async () => {
+        const { context } = jupyterapp.shell.currentWidget;
+        const { contents } = jupyterapp.serviceManager;
+        const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+        const save = contents.save.bind(contents);
+        contents.save = async (...all) => (await Promise.all([save(...all), pause(3000)]))[0];
+        await pause(1000);
+        const saved = Promise.all([context.save(), pause(1500).then(() => context.save())]);
+        const asked = (async () => {
+            while (!document.querySelector(".jp-Dialog")) await pause(50);
+        })();
+        return Promise.race([saved.then(() => "saved"), asked.then(() => "asked")]);
+    }""")
+    assert outcome == "saved"
+
+
 def test_a_lesson_opens_as_a_notebook_and_runs(visitor):
     reader = visitor(viewport=TALL).open("02_fusion")
     opening = reader.summary("weights")

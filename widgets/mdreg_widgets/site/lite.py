@@ -61,6 +61,12 @@ def build_lite(site: Path, contents: Mapping[str, bytes]) -> None:
         command = (downloads.tools_python(), "-I", "-m", "jupyterlite_core", "build")
         downloads.run("build JupyterLite", *command, cwd=source)
     _give_widgets_time(site / FOLDER / "extensions" / "anywidget")
+    _add_script(site / FOLDER / "lab" / "index.html", downloads.HERE / "browser" / "saves.js")
+
+
+def _add_script(page: Path, script: Path) -> None:
+    tag = b'<script type="module">' + script.read_bytes() + b"</script></head>"
+    page.write_bytes(page.read_bytes().replace(b"</head>", tag))
 
 
 def _give_widgets_time(extension: Path) -> None:
