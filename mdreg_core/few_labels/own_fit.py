@@ -1,8 +1,10 @@
 """One labeled set by itself: its principal rows, its noise variance, and its far labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdreg_core.numerics.arrays import Array, centred, reciprocal, softmax, spectrum, total
 from mdreg_core.numerics.products import gram_of, product
@@ -17,8 +19,8 @@ CAUTION = 4
 # It clips residuals at TRIM × L^¼ standard deviations, and at LEAST_TRIM or more.
 TRIM, LEAST_TRIM = 0.8, 2.0
 LABEL_FENCE, FENCED_LABELS = 1.1, 0.6
-# Far labels are explained, and need no fence, if a fit leaves less than this share of Var Y.
-EXPLAINED = 0.2
+# Far labels need no fence if the leave-one-out error is less than this share of the variance.
+UNEXPLAINED = 0.3
 
 
 def label_fences(y: Array) -> tuple[Array, Array]:
@@ -76,17 +78,28 @@ class OwnFit:
 
     def trimmed(self, y: Array, fences: tuple[Array, Array]) -> Array:
         """The labels with large residuals clipped, around a first fit to the fenced labels."""
-        _, raw = centred(y, self.weights)
-        noise, _ = self._posterior(raw, self.rotated(raw))
-        explained = noise < EXPLAINED * _energy(raw)[..., None] / self.count
-        mean, fenced = centred(np.where(explained, y, y.clip(*fences)), self.weights)
+        mean, fenced = centred(np.where(self._predicts(y), y, y.clip(*fences)), self.weights)
         rotated = self.rotated(fenced)
         variance, shrinkage = self._posterior(fenced, rotated)
-        fitted: Array = self.x @ (self.principal_rows().mT @ (shrinkage * rotated))
+        fitted: Array = self._scores @ (shrinkage * rotated)
         fitted = mean + (fitted if self.weights is None else fitted / np.sqrt(self.weights))
         bound = max(TRIM * self.count**0.25, LEAST_TRIM) * np.sqrt(variance)
         size = np.sqrt(np.mean((y - fitted) ** 2, axis=-1, keepdims=True))
         return np.asarray(fitted + (y - fitted) * (bound / np.maximum(size, bound)))
+
+    def _predicts(self, y: Array) -> NDArray[np.bool_]:
+        """Whether the other rows predict each label. A fit can pass through a lone far one."""
+        _, y = centred(y, self.weights)
+        _, shrinkage = self._posterior(y, rotated := self.rotated(y))
+        leverage = self._scores**2 @ (shrinkage * reciprocal(self.values)[..., None])
+        leverage += (1 if self.weights is None else self.weights) / self.count
+        errors = (y - self._scores @ (shrinkage * rotated)) / np.maximum(1 - leverage, 1e-12)
+        return (_energy(errors) < UNEXPLAINED * _energy(y))[..., None]
+
+    @cached_property
+    def _scores(self) -> Array:
+        """Each row's product with each principal row."""
+        return product(self.x, self.principal_rows().mT)
 
     @property
     def _imagined(self) -> float:

@@ -26,7 +26,7 @@ def guess(seen, hidden):
 
 
 def own_fit(x, y, caution):
-    """One centred set's noise variance and fitted values, by Bayesian ridge."""
+    """One centred set's noise variance and hat matrix, by Bayesian ridge."""
     lacking = max(8 - len(y), 0)
     freedom, found = len(y) + 1 + lacking, []
     for ratio in (0.03, 0.1, 0.3, 1, 3, 10, 30, 300, 1e5):
@@ -34,9 +34,9 @@ def own_fit(x, y, caution):
         residual = y @ inv(covariance) @ y + 0.4 + lacking
         evidence = -(slogdet(covariance)[1] + freedom * np.log(residual)) / 2
         evidence -= caution * np.log(1 + ratio)
-        found.append((evidence, residual / freedom, y - inv(covariance) @ y))
-    evidence, noises, fitted = map(np.array, zip(*found, strict=True))
-    return softmax(evidence) @ noises, softmax(evidence) @ fitted
+        found.append((evidence, residual / freedom, np.eye(len(y)) - inv(covariance)))
+    evidence, noises, hats = map(np.array, zip(*found, strict=True))
+    return softmax(evidence) @ noises, np.tensordot(softmax(evidence), hats, 1)
 
 
 class Plain:
@@ -73,9 +73,11 @@ class Plain:
         lift[:, ~seen] = guess(self.pairs[:, seen], self.pairs[:, ~seen])
         centred, caution = x - x.mean(axis=0), 4 * (WAVE in self.kinds)
         if caution:
-            explained = own_fit(centred, y - y.mean(), caution)[0] < 0.2 * y.var()
-            fenced = y if explained else np.clip(y, *self.fences)
-            noise, fitted = own_fit(centred, fenced - fenced.mean(), caution)
+            hat = own_fit(centred, y - y.mean(), caution)[1] + 1 / count
+            left_out = (y - hat @ y) / (1 - np.diag(hat))
+            fenced = y if np.mean(left_out**2) < 0.3 * y.var() else np.clip(y, *self.fences)
+            noise, hat = own_fit(centred, fenced - fenced.mean(), caution)
+            fitted = hat @ fenced
             fitted, bound = fitted + fenced.mean(), max(0.8 * count**0.25, 2) * noise**0.5
             y = fitted + np.clip(y - fitted, -bound, bound)
         noise, _ = own_fit(centred, y - y.mean(), caution)

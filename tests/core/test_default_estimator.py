@@ -113,6 +113,19 @@ def test_a_wide_fence_still_stops_a_wild_cell():
     assert abs(prediction) < 3 * y.max()
 
 
+def test_a_far_label_in_a_rare_category_is_not_taken_as_explained():
+    ratios = []
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=(3_100, 6)) + 0.5 * rng.normal(size=(3_100, 1))
+        x[:, 1], signal = x[:, 1] > 1.6, x[:, 0] + 0.3 * x[:, 3]
+        y = signal + 0.3 * rng.normal(size=len(x))
+        centre = np.median(y[:60])
+        y[x[:30, 1].argmax()] = centre + 4.5 * abs(y[:60] - centre).max()
+        ratios.append(excess(fit(dealt(x, y, (30, 30))), x, signal) / signal.var())
+    assert np.mean(ratios) < 0.5
+
+
 def test_far_labels_that_are_explained_equal_the_plain_implementation():
     x, y, _ = proportional_table(0)
     assert_plain(dealt(x, y, (100, 100)), "auto")
