@@ -1,7 +1,7 @@
 """Users' text and counts inside a sentence."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 
 def quoted(text: object) -> str:
@@ -21,7 +21,8 @@ def shortened(names: Sequence[str], width: int) -> list[str]:
         label = cut(name, width)
         if len(alike := {other for other in names if cut(other, width) == label}) > 1:
             # Go on from the start of the word in which they differ, if it is near.
-            same = commonprefix(list(alike))  # noqa: RUF071
+            letters = map(set, zip(*alike, strict=False))
+            same = "".join(each.pop() for each in takewhile(lambda s: len(s) == 1, letters))
             skip = len(same) - min(len(same.rpartition(" ")[2]), width // 4)
             head = cut(f"{same.partition(' ')[0]}…", width // 2)
             label = head + cut(name[skip:], width - len(head))
