@@ -10,10 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdreg_core.classes import Basis
-from mdreg_core.numerics.arrays import Array, inverse_root, reciprocal, row_blocks, spectrum
-from mdreg_core.numerics.columns import RANK, WAVE
+from mdreg_core.few_labels.guess import guess_slopes
+from mdreg_core.numerics.arrays import (
+    Array,
+    diagonal,
+    inverse_root,
+    reciprocal,
+    row_blocks,
+    spectrum,
+)
+from mdreg_core.numerics.columns import RANK, STRAIGHT, WAVE
 from mdreg_core.numerics.products import gram_of, product
-from mdreg_core.numerics.ridge import RidgeFit, regress_moments, ridge
+from mdreg_core.numerics.ridge import RidgeFit, ridge
 from mdreg_core.sets import Domains, Examples
 
 
@@ -112,10 +120,15 @@ class Moments:
     def guess(self, shown: Domains) -> Array:
         """The slopes of the regression of the other domains' columns on those of `shown`."""
         if shown not in self._guesses:
-            seen, covariance = self.mask(shown), self.covariance
-            rows, spread = covariance[..., seen, :], np.einsum("...ii,i", covariance, 1.0 * ~seen)
-            self._guesses[shown] = regress_moments(
-                rows[..., seen], rows[..., ~seen], spread, self.count
+            seen = self.mask(shown)
+            rows, variances = self.covariance[..., seen, :], diagonal(self.covariance)[..., ~seen]
+            self._guesses[shown] = guess_slopes(
+                rows[..., seen],
+                rows[..., ~seen],
+                variances,
+                self.count,
+                optional=self.kinds[seen] >= WAVE,
+                straight=self.kinds[~seen] == STRAIGHT,
             )
         return self._guesses[shown]
 

@@ -15,7 +15,7 @@ SIGNAL_TO_NOISE = np.array([0.03, 0.1, 0.3, 1, 3, 10, 30, 300, 1e5])
 # of variance 1 for each label that a set has fewer than FEW_LABELS.
 IMAGINED_RESIDUALS, IMAGINED_NOISE, FEW_LABELS = 2, 0.2, 8
 # The adaptive class can pass through any few labels, so it weighs a ratio by (1 + ratio)^−CAUTION.
-CAUTION = 4
+CAUTION = 3
 # It clips residuals at TRIM × L^¼ standard deviations, and at LEAST_TRIM or more.
 TRIM, LEAST_TRIM = 0.8, 2.0
 LABEL_FENCE, FENCED_LABELS = 1.1, 0.6

@@ -70,8 +70,8 @@ class Plain:
     def regression(self, x, y, seen):
         x, y, count = x - self.centre[seen], (y - self.mean) / self.spread, len(y)
         lift = np.eye(len(seen))[seen]
-        lift[:, ~seen] = guess(self.pairs[:, seen], self.pairs[:, ~seen])
-        centred, caution = x - x.mean(axis=0), 4 * (WAVE in self.kinds)
+        lift[:, ~seen] = self.guess(seen)
+        centred, caution = x - x.mean(axis=0), 3 * (WAVE in self.kinds)
         if caution:
             hat = own_fit(centred, y - y.mean(), caution)[1] + 1 / count
             left_out = (y - hat @ y) / (1 - np.diag(hat))
@@ -98,6 +98,16 @@ class Plain:
             "missed": np.outer(~seen, ~seen) * (self.gram - self.gram[:, seen] @ lift),
             "speaks": count >= 8,
         }
+
+    def guess(self, seen):
+        x, hidden = self.pairs[:, seen], self.pairs[:, ~seen]
+        plain, straight = self.kinds[seen] < WAVE, self.kinds[~seen] == STRAIGHT
+        full, hidden = guess(x, hidden), hidden[:, straight]
+        curved, line = full[:, straight], np.eye(len(plain))[:, plain] @ guess(x[:, plain], hidden)
+        left, left_by_line = (np.sum(hidden * (hidden - x @ g), axis=0) for g in (curved, line))
+        if max(left_by_line / left - 1) <= 1.5 * np.sum(~plain) / self.count:
+            full[:, straight] = line
+        return full
 
     def agreement(self, slopes):
         sets = [

@@ -52,6 +52,10 @@ def test_it_equals_the_plain_implementation(name, labels, pairs, width):
     assert_plain(dealt(x, y, labels, pairs), name)
 
 
+def test_it_equals_the_plain_implementation_where_the_domains_are_related_by_lines():
+    assert_plain(World(features=2).sample(40, 40, 500), "auto")
+
+
 def assert_plain(sets, name):
     model = fit(sets, class1=name, class2=name)
     a, b = model.span.bases

@@ -66,9 +66,15 @@ def test_a_hundred_features_and_fewer_labels(name):
     assert np.mean((model.predict(x1, x2) - y)[200:] ** 2) < 1.1 * y.var()
 
 
-def test_a_signal_between_near_duplicate_columns_is_found():
-    x1 = np.column_stack([X1[:, 0], X1[:, 0] + 1e-2 * X1[:, 1]])
-    assert np.mean((all_predictions(x1, y=X1[:, 1], labels=100)[0] - X1[:, 1]) ** 2) < 0.05
+@pytest.mark.parametrize("name", ["linear", "auto"])
+def test_a_signal_between_near_duplicate_columns_is_found_on_average(name):
+    errors = []
+    for seed in range(12):
+        x, x2, _ = (values[0] for values in WORLD.draw(400, seed=seed))
+        x1, y = np.column_stack([x[:, 0], x[:, 0] + 1e-2 * x[:, 1]]), x[:, 1]
+        model = fit(sets_of(x1, x2, y, labels=100), class1=name, class2=name)
+        errors.append(np.mean((model.predict(x1, x2) - y) ** 2))
+    assert np.mean(errors) < 0.05
 
 
 def test_lists_float32_and_shapes():
