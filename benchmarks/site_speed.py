@@ -82,7 +82,7 @@ from mdreg_widgets.lessons.digits import LESSON
 panel = LESSON.panels[sys.argv[1]]
 panel.scene(seed=1)
 start = time.perf_counter()
-panel.scene(seed=2)
+panel.scene(seed=100)  # far enough to share no split with the first
 print(time.perf_counter() - start)
 """
 

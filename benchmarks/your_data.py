@@ -137,15 +137,17 @@ def time_page(paths):
 
 
 WHOLE_VISIT = """
-import resource, sys
+import sys
 from mdreg_widgets.lessons.your_data import YourDataPage
+def peak():  # getrusage would count the parent's peak too
+    return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 page = YourDataPage()
 page.space.load({"table.csv": open(sys.argv[1], "rb").read()})
-peaks = [resource.getrusage(resource.RUSAGE_SELF).ru_maxrss]
+peaks = [peak()]
 for panel in page.lesson.panels:
     page.scene(panel)
 page.predictions_csv()
-peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+peaks.append(peak())
 print("{:,} × {}".format(*page.space.table.shape), *(f"{p // 1024} MB" for p in peaks), sep=" | ")
 """
 
