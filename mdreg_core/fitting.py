@@ -12,13 +12,16 @@ from mdreg_core.few_labels.rows import usable_rows
 from mdreg_core.methods import METHODS, Naive, Solver
 from mdreg_core.model import Model
 from mdreg_core.moments import Labeled, Moments, Solution, Span
-from mdreg_core.numerics.arrays import Array, sample_rows
+from mdreg_core.numerics.arrays import Array, sample_rows, seeded_rows
 from mdreg_core.numerics.checks import check_choice, check_same
+from mdreg_core.numerics.columns import WAVE
 from mdreg_core.numerics.scaling import Scaler
 from mdreg_core.sets import Examples, Sets, TrainingSets, UnidentifiedError
 from mdreg_core.theorem2 import KEPT_PAIRS
 
 LINK_ROWS = 2_000
+# With so many pairs, L labels count as at least 0.985 L (see few_labels/likelihood.py).
+PAIRS_A_LABEL, LEAST_PAIRS = 20, 20_000
 
 
 def fit(
@@ -67,7 +70,8 @@ def fit_each(
 
     target = Scaler.of([each.y for each in labeled])
     span = Span([_basis(sets, examples, k, s, target) for k, s in enumerate(specs)], sets.shared)
-    moments = Moments.of(span, pairs)
+    labels = sum(map(len, labeled))
+    moments = Moments.of(span, _enough(pairs, span, labels))
     columns = [Labeled(e.shown, span.columns(e.x), target(e.y), e.weights) for e in labeled]
     constant = tuple(k for k, spec in enumerate(specs) if spec == "constant")
     solve = Solver(moments, columns, constant, sets.shared)
@@ -98,8 +102,8 @@ def fit_each(
             pairs=sample if sets.shared is None else None,
         )
         if loss == "log":
-            labels = sum(each.count for each in columns)
-            model = replace(model, link=Link.of(*_outputs(model, pairs if sample else []), labels))
+            count = sum(each.count for each in columns)
+            model = replace(model, link=Link.of(*_outputs(model, pairs if sample else []), count))
         models[method] = model
     return models
 
@@ -146,6 +150,16 @@ def _pairs(sets: Sets, examples: list[Examples], unlabeled: Sequence[int]) -> li
     complete = [each for each in examples if len(each.shown) == len(domains)]
     enough = complete and 2 * sum(map(len, complete)) >= min(meetings.values(), default=0)
     return complete if enough else examples
+
+
+def _enough(pairs: list[Examples], span: Span, labels: int) -> list[Examples]:
+    """The adaptive class's curves are costly, so they are computed on a sample of a large set."""
+    if not any(WAVE in basis.kinds for basis in span.bases):
+        return pairs
+    most = max(PAIRS_A_LABEL * labels, LEAST_PAIRS)
+    return [
+        each if len(each) <= most else each.take(seeded_rows(len(each), most)) for each in pairs
+    ]
 
 
 def _basis(

@@ -14,8 +14,9 @@ from mdreg_core.numerics.scaling import Scaler
 # The ridge on the slopes of standardised s is PENALTY / (labels × (1 − Σ shares²)).
 PENALTY = 1.0
 # With few labels, s can have moments that no labels could have, and then the loss has no minimum.
-# So the stand-ins are moved this share of the way to the nearest probabilities.
-PROJECTED_SHARE = 0.8
+# So the stand-ins are moved this share of the way to the nearest probabilities. That is a bias, so
+# beyond MANY_LABELS the share falls as 1 / labels.
+PROJECTED_SHARE, MANY_LABELS = 0.8, 1_000
 IMAGINED_LABELS = 0.5  # of each class, so that no class has probability 0
 DRAWS = 16  # for each class
 
@@ -39,7 +40,7 @@ class Link:
         mean = (weights.T @ s)[0]
         shares = labels * mean.clip(0) + IMAGINED_LABELS
         shares /= shares.sum()
-        soft = s + PROJECTED_SHARE * (_nearest_probabilities(s) - s)
+        soft = s + PROJECTED_SHARE * min(MANY_LABELS / labels, 1) * (_nearest_probabilities(s) - s)
         cross = z.T @ (weights * (soft - weights.T @ soft + shares))
         penalty = (
             PENALTY / max(labels * (1 - shares @ shares), 1) * (np.arange(classes + 1) > 0)[:, None]

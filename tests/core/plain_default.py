@@ -102,6 +102,8 @@ class Plain:
     def guess(self, seen):
         x, hidden = self.pairs[:, seen], self.pairs[:, ~seen]
         plain, straight = self.kinds[seen] < WAVE, self.kinds[~seen] == STRAIGHT
+        if plain.all():
+            return guess(x, hidden)
         full, hidden = guess(x, hidden), hidden[:, straight]
         curved, line = full[:, straight], np.eye(len(plain))[:, plain] @ guess(x[:, plain], hidden)
         left, left_by_line = (np.sum(hidden * (hidden - x @ g), axis=0) for g in (curved, line))

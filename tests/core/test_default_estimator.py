@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.ensemble import ExtraTreesRegressor
 
 from core.plain_default import Plain
-from mdreg_core import Examples, Sets, TrainingSets, World, fit, learning_curves
+from mdreg_core import Examples, Sets, TrainingSets, World, fit, fitting, learning_curves
 from mdreg_core.classes import make_basis
 from mdreg_core.few_labels.fences import Fences
 from mdreg_core.few_labels.rows import wild_labels
@@ -178,6 +178,16 @@ def test_a_skewed_target_keeps_its_mean():
         y = rng.poisson(np.exp(0.3 * x[:, 0] + rng.normal(size=len(x))))
         biases.append(fit(dealt(x, y, (100, 100))).mean[0] / y[:200].mean())
     assert np.mean(biases) == pytest.approx(1, abs=0.04)
+
+
+def test_a_sample_of_very_many_pairs_gives_nearly_the_same_fit(monkeypatch):
+    x, y, signal = skewed_table(0, rows=62_400, width=4)
+    sets = dealt(x, y, (200, 200), 60_000)
+    sampled = fit(sets)
+    monkeypatch.setattr(fitting, "LEAST_PAIRS", 60_000)
+    whole = fit(sets)
+    assert (sampled.moments.count, whole.moments.count) == (20_000, 60_000)
+    assert excess(sampled, x, signal) == pytest.approx(excess(whole, x, signal), rel=0.03)
 
 
 def test_a_wide_domain_bends_only_where_the_labels_ask():
