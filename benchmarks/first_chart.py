@@ -2,8 +2,8 @@
 
     python benchmarks/first_chart.py [PAGE ...]
 
-Neither server has a kernel waiting. The rival runs the same views and shows each of their charts
-as a FigureWidget, with no prose and no controls. Visits alternate between the two servers. A first
+Neither server has a kernel waiting. The rival shows only the lesson's first chart, as a
+FigureWidget, with no prose and no controls. Visits alternate between the two servers. A first
 visit has an empty browser cache; a later one follows it in the same tab.
 """
 
@@ -28,9 +28,8 @@ import plotly.graph_objects as go
 from IPython.display import display
 from {module} import LESSON
 
-for panel in LESSON.panels.values():
-    for figure in next(panel.scenes(panel.settings())).figures:
-        display(go.FigureWidget(figure.to_plotly()))
+scenes = (next(panel.scenes(panel.settings())) for panel in LESSON.panels.values())
+display(go.FigureWidget(next(scenes).figures[0].to_plotly()))
 """
 
 # The time since the navigation began, once a chart is drawn and nothing covers it. Widgets that
