@@ -1,5 +1,7 @@
 """When kernels start, and that they all end."""
 
+import asyncio
+import gc
 import json
 import os
 import signal
@@ -9,8 +11,10 @@ import nbformat
 import psutil
 import pytest
 import websocket
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from mdreg_widgets.server import seats
+from mdreg_widgets.server.handlers import PageSocketHandler
 from server.running import PATIENCE, start_classroom, start_lab, wait_for
 from server.visitor import Visitor
 
@@ -98,6 +102,21 @@ def test_a_dead_tab_and_a_wrong_address_leave_the_terminal_quiet(folder):
                 assert answer.status_code in (403, 404, 405), answer.url
         assert visitor.get("/voila/templates/").status_code == 404
         assert len(server.output.removeprefix(before).splitlines()) <= 1, server.output
+
+
+def test_a_socket_that_closes_during_a_write_leaves_the_terminal_quiet(monkeypatch, caplog):
+    async def closed():
+        raise WebSocketClosedError
+
+    async def write():
+        object.__new__(PageSocketHandler).write_message("{}")
+        await asyncio.sleep(0.01)
+
+    monkeypatch.setattr(WebSocketHandler, "write_message", lambda *_: asyncio.create_task(closed()))
+    with ThreadPoolExecutor(1) as own_thread:  # Playwright may hold this thread's event loop
+        own_thread.submit(asyncio.run, write()).result()
+    gc.collect()
+    assert "never retrieved" not in caplog.text
 
 
 def test_leaving_amid_replies_leaves_the_terminal_quiet(folder):

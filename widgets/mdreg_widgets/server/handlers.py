@@ -99,7 +99,9 @@ class PageSocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
     def write_message(self, message: str | bytes, binary: bool = False) -> None:
         # A kernel's last messages can arrive while its socket is closing.
         with suppress(WebSocketClosedError):
-            super().write_message(message, binary)
+            if writing := super().write_message(message, binary):
+                # Or it closes during the write. asyncio would print that error, unless it is read.
+                writing.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     def on_message(self, message: str | bytes) -> None:
         if self.ws_connection:  # Jupyter cannot read what arrives after this end has closed
