@@ -4,6 +4,7 @@ python benchmarks/your_data.py [reader] [awkward] [page] [memory]
 """
 
 import contextlib
+import io
 import os
 import subprocess
 import sys
@@ -66,8 +67,12 @@ def side_by_side(name, path, rivals, repeats=3):
 
 def time_readers(paths):
     print("| Table | read_table | Beside | Its time | Ours over its |\n|---|---|---|---|---|")
+    told = {
+        "pandas, told the format": pd.read_csv,  # on every core, for a path of 5 MB or more
+        "the same on one core": lambda path: pd.read_csv(io.BytesIO(path.read_bytes())),
+    }
     for name, path in paths.items():
-        side_by_side(name, path, {"pandas, told the format": pd.read_csv}, 7)
+        side_by_side(name, path, told, 7)
     name, path = next(iter(paths.items()))
     rivals = {
         "pandas, sep=None": partial(pd.read_csv, sep=None, engine="python"),
