@@ -33,16 +33,35 @@ class FirefoxReader:
 
     def __init__(self, driver):
         self.driver = driver
-        self.errors = []
-        driver.script.add_javascript_error_handler(lambda error: self.errors.append(error.text))
+        self._logged = []
+        self._closed_tabs = set()
+        driver.script.add_javascript_error_handler(self._logged.append)
+
+    @property
+    def errors(self):
+        """The open page's errors, once its fonts have arrived or failed."""
+        wait_for(lambda: self.evaluate("document.fonts.status === 'loaded'"))
+        return [
+            error.text
+            for error in self._logged
+            if error.source.get("context") not in self._closed_tabs
+        ]
 
     def evaluate(self, expression):
         probes = f"if (!window.probes) {{ {_PROBES} }}"
         return self.driver.execute_script(f"{probes}; return {expression}")
 
-    def open(self, url):
-        self.errors.clear()
+    def visit(self, url):
+        """Use a new tab: leaving a page cancels its downloads, and Firefox logs that late."""
+        self._closed_tabs.add(self.driver.current_window_handle)
+        self.driver.get("about:blank")  # leaving the page frees its kernel
+        fresh = self.driver.browsing_context.create(type="tab")
+        self.driver.close()
+        self.driver.switch_to.window(fresh)
         self.driver.get(url)
+
+    def open(self, url):
+        self.visit(url)
         return self.settle()
 
     def settle(self):
