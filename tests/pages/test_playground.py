@@ -145,6 +145,20 @@ def test_the_note_on_imputing_is_true():
     assert scene.numbers["impute"]["mse"] == pytest.approx(Population(world).mse(imputed, "x1"))
 
 
+@pytest.mark.parametrize("name", ["spline", "nonparametric", "auto"])
+def test_with_equal_inputs_plug_in_suffers_from_bends_that_differ(name):
+    world = World(dependence=1.0)
+    population, mse = Population(world), {"drawn": [], "world's": [], "minimax": []}
+    for seed in range(8):
+        sets, bases = world.sample(1000, 1000, 2000, seed), [world.basis(name, k) for k in (0, 1)]
+        assert np.array_equal(*(basis(sets.unlabeled[0]) for basis in bases))
+        mse["drawn"].append(population.mse(fit(sets, "plug-in", name, name).predict))
+        mse["world's"].append(population.mse(fit(sets, "plug-in", *bases).predict))
+        mse["minimax"].append(population.mse(fit(sets, "minimax", name, name).predict))
+    assert np.median(mse["drawn"]) > 100 * np.median(mse["world's"])
+    assert max(mse["minimax"]) < 1.1 * world.noise
+
+
 def test_the_wide_world_says_which_controls_it_overrules():
     plain, overruled = DRAW.scene(shape="many"), DRAW.scene(shape="many", class1="cubic")
     assert overruled.numbers == plain.numbers
